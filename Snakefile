@@ -1,0 +1,15 @@
+"""Reproduce both papers. `snakemake --cores all` runs the demo; see README.md for the rest."""
+
+from snakemake.utils import min_version
+
+min_version("9.0")
+
+
+configfile: workflow.source_path("config.yaml")
+
+
+include: "rules/common.smk"
+include: "rules/data.smk"
+include: "rules/train.smk"
+include: "rules/attack.smk"
+include: "rules/report.smk"

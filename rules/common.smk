@@ -1,0 +1,52 @@
+"""The validated settings, and the helpers that every rule file shares."""
+
+import shlex
+import sys
+
+from pydantic_core import to_json
+from snakemake.exceptions import WorkflowError
+
+from advrepro import layout
+from advrepro.code_hash import code_hash
+from advrepro.config.load import load
+from advrepro.errors import InputError
+
+try:
+    CONFIG = load(config)
+except InputError as error:
+    sys.exit(str(error))
+
+OUT = (CONFIG.results_dir / CONFIG.scale).as_posix()
+ENV = "../envs/environment.yaml"
+
+# Each experiment's prepared images, and the receipt for each download into data_dir.
+IMAGES = f"{OUT}/images/{{experiment}}.safetensors"
+RECEIPT = f"{OUT}/downloads/{{download}}.json"
+
+
+wildcard_constraints:
+    experiment="pets|mnist|cifar10|cifar100",
+    attack="[^/]+",
+    method="[^/]+",
+    seed="[0-9]+",
+
+
+def experiment_of(wildcards):
+    return getattr(CONFIG, wildcards.experiment)
+
+
+def as_json(**settings):
+    """A job's own slice of the config. As a param, a change to it reruns the job."""
+    return to_json(settings).decode()
+
+
+def run_files(stem, pictures=False):
+    """The named outputs of a run."""
+    files = {"rows": f"{OUT}/{stem}.csv", "record": f"{OUT}/{stem}.json"}
+    return files | ({"pictures": f"{OUT}/{stem}.npz"} if pictures else {})
+
+
+def job(module, options):
+    """The shell command for a job, which shows its progress and logs it."""
+    command = f"{shlex.quote(sys.executable)} -m advrepro.jobs.{module}"
+    return f"{command} --settings {{params.settings:q}} {options} 2>&1 | tee {{log:q}}"

@@ -1,0 +1,1 @@
+"""Typed, validated settings. Nothing here imports torch."""

@@ -1,0 +1,143 @@
+"""The whole configuration: the papers' experiments, and where and how to run them."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from advrepro.config.attacks import AttackSettings, FOGDMSettings, PGDSettings
+from advrepro.config.data import DataSettings
+from advrepro.config.fields import (
+    Count,
+    CountOrAll,
+    Device,
+    Folder,
+    Name,
+    Order,
+    PixelDistance,
+    Positive,
+    Precision,
+    Seed,
+    Settings,
+)
+from advrepro.config.training import Method, Network, Recipe
+
+
+class Compute(Settings):
+    device: Device = "auto"
+    precision: Precision = "auto"
+    compile: bool = False  # acts only on a GPU
+
+
+class Panel(Settings):
+    """One descent on the toy problem."""
+
+    rule: Literal["gd", "gsdm", "fogdm"]
+    rate: Positive
+    steps: Count
+    order: Order = 1.0
+    # FOGDM's second start point: the origin before the start, or Algorithm 1's start + 0.01 after.
+    second_point: Literal["origin", "offset"] = "origin"
+
+
+class Sample(Settings):
+    """The images to attack: the first of a seeded shuffle."""
+
+    split: Literal["train", "test"] = "test"
+    images: CountOrAll = None
+    shown: tuple[str, ...] = ()  # classes whose first image is drawn
+
+
+class AttackExperiment(Settings):
+    """One table of the first paper: a victim, a sample and the attacks on it."""
+
+    data: DataSettings
+    network: Network
+    recipe: Recipe
+    sample: Sample
+    attacks: Annotated[dict[Name, AttackSettings], Field(min_length=1)]
+    compile: bool = False
+
+
+class OrderSweep(Settings):
+    """Figures 7 and 8: the Pets table's FOGDM on one image, at several orders."""
+
+    shown: str
+    steps: Count
+    orders: Annotated[tuple[Order, ...], Field(min_length=1)]  # drawn and plotted
+    finer_orders: tuple[Order, ...] = ()  # only plotted
+
+
+class Check(Settings):
+    """PGD on the first images of a seeded shuffle of the test set."""
+
+    images: CountOrAll = None
+    steps: Count
+    restarts: Count = 1
+    step: Positive = 0.25  # in radii
+
+    def attack(self, radius: float) -> PGDSettings:
+        step_size = min(self.step * radius, 1.0)
+        return PGDSettings(
+            radius=radius, step_size=step_size, steps=self.steps, restarts=self.restarts
+        )
+
+
+class TrainingExperiment(Settings):
+    """One dataset of the second paper."""
+
+    data: DataSettings
+    network: Network
+    recipe: Recipe
+    radius: PixelDistance
+    probe: Check  # after each epoch; logged, and never used to choose anything
+    evaluation: Check
+    compile: bool = False
+
+
+class TrainingTable(Settings):
+    experiment: Literal["cifar10", "cifar100"]
+    methods: Annotated[tuple[Name, ...], Field(min_length=1)]
+
+
+ToyFigure = Literal[
+    "fogdm_figure1", "fogdm_figure2", "fogdm_figure3", "fogdm_figure4", "fogdm_figure5"
+]
+MirpTable = Literal["mirp_table1", "mirp_table2", "mirp_table3", "mirp_table4"]
+Scale = Literal["demo", "small", "paper"]
+
+
+class Config(Settings):
+    scale: Scale
+    data_dir: Folder
+    results_dir: Folder
+    device: Device
+    precision: Precision
+    seed: Seed
+    training_seeds: Annotated[tuple[Seed, ...], Field(min_length=1)]
+
+    toy: dict[ToyFigure, Annotated[tuple[Panel, ...], Field(min_length=1)]]
+    pets: AttackExperiment
+    order_sweep: OrderSweep
+    mnist: AttackExperiment
+
+    methods: dict[Name, Method]
+    tables: dict[MirpTable, TrainingTable]
+    cifar10: TrainingExperiment
+    cifar100: TrainingExperiment
+
+    @model_validator(mode="after")
+    def _references_must_resolve(self) -> Self:
+        for item, table in self.tables.items():
+            if unknown := set(table.methods) - set(self.methods):
+                raise ValueError(
+                    f"tables.{item}.methods: {', '.join(sorted(unknown))} is not among the "
+                    f"methods ({', '.join(self.methods)})"
+                )
+        if not isinstance(self.pets.attacks.get("fogdm"), FOGDMSettings):
+            raise ValueError("pets.attacks.fogdm: must be of kind fogdm, for the order sweep")
+        if len(set(self.training_seeds)) < len(self.training_seeds):
+            raise ValueError("training_seeds: a seed is listed twice")
+        return self
+
+    def compute(self, experiment: AttackExperiment | TrainingExperiment) -> Compute:
+        return Compute(device=self.device, precision=self.precision, compile=experiment.compile)

@@ -1,0 +1,83 @@
+"""Merge a scale with the user's settings, and explain what is wrong with the result."""
+
+from collections.abc import Iterator, Mapping
+from difflib import get_close_matches
+from typing import Any, get_args
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from advrepro.config.experiments import Config, Scale
+from advrepro.errors import InputError
+
+
+def merge(base: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
+    """Merge nested mappings; anything else in `over` replaces what was there."""
+    merged = dict(base)
+    for key, value in over.items():
+        both_nested = isinstance(value, Mapping) and isinstance(base.get(key), Mapping)
+        merged[key] = merge(base[key], value) if both_nested else value
+    return merged
+
+
+def load(raw: Mapping[str, Any]) -> Config:
+    """Validate the top level of `raw`, merged over the entry of `scales` that `scale` names."""
+    top = dict(raw)
+    scales = top.pop("scales")
+    for name in (top["scale"], *scales):
+        if name not in get_args(Scale):
+            raise InputError(f"scale: {name!r} is not a scale.{_hint(name, get_args(Scale))}")
+    try:
+        return Config.model_validate(merge(scales[top["scale"]], top))
+    except ValidationError as error:
+        # A list whose only entry is refused is also called too short, which would mislead.
+        problems = [p for p in error.errors() if not (p["type"] == "too_short" and p["input"])]
+        lines = "".join(f"\n  {_explain(problem)}" for problem in problems)
+        raise InputError(f"The configuration is not valid:{lines}") from None
+
+
+def _hint(typed: object, valid: tuple[str, ...]) -> str:
+    nearest = get_close_matches(str(typed).lower(), valid, n=1, cutoff=0)[0]
+    return f" Did you mean {nearest!r}? The choices are: {', '.join(valid)}."
+
+
+def _explain(problem: ErrorDetails) -> str:
+    keys, siblings = _follow(problem["loc"])
+    where = ".".join(keys)
+    if problem["type"] == "extra_forbidden":
+        return f"{where}: unknown key.{_hint(keys[-1], siblings)}"
+    if problem["type"] == "literal_error":
+        choices = tuple(problem["ctx"]["expected"].split("'")[1::2])
+        return f"{where}: {problem['input']!r} is not allowed.{_hint(problem['input'], choices)}"
+    message = problem["msg"].removeprefix("Value error, ")
+    got = "" if isinstance(problem["input"], Mapping) else f" (got {problem['input']!r})"
+    return f"{where}: {message}{got}" if where else message
+
+
+def _follow(location: tuple[int | str, ...]) -> tuple[list[str], tuple[str, ...]]:
+    """The keys of an error's location as the user typed them, and those valid at its last level."""
+    keys: list[str] = []
+    models: list[type[BaseModel]] = [Config]
+    siblings: tuple[str, ...] = ()
+    in_collection = False
+    for part in (str(part) for part in location if part != "[key]"):
+        if in_collection:
+            keys.append(part)
+            in_collection = False
+        elif len(models) > 1:  # pydantic inserts the `kind` that picked a member of a union
+            models = [model for model in models if model.model_fields["kind"].default == part]
+        else:
+            keys.append(part)
+            fields = models[0].model_fields if models else {}
+            siblings = tuple(fields)
+            annotation = fields[part].annotation if part in fields else None
+            in_collection = getattr(annotation, "__origin__", None) in (dict, tuple)
+            models = list(_models_in(annotation))
+    return keys, siblings
+
+
+def _models_in(annotation: object) -> Iterator[type[BaseModel]]:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        yield annotation
+    for argument in get_args(annotation):
+        yield from _models_in(argument)

@@ -1,0 +1,78 @@
+"""Networks, and how they are trained."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from advrepro.config.fields import (
+    Count,
+    NonNegative,
+    PixelDistance,
+    Positive,
+    Real,
+    Settings,
+    Share,
+)
+
+
+class Standardisation(Settings):
+    """(x - mean) / std, with one value for all channels or one for each."""
+
+    mean: Annotated[tuple[Real, ...], Field(min_length=1)]
+    std: Annotated[tuple[Positive, ...], Field(min_length=1)]
+
+
+class Network(Settings):
+    architecture: Literal["lenet", "convnet", "preact_resnet18", "resnet18", "resnet50"]
+    width: Count | None = None  # channels of the first layer, for convnet and preact_resnet18
+    # published: the first paper's LeNet, used as it is. imagenet: fine-tuned. random: from scratch.
+    weights: Literal["published", "imagenet", "random"] = "random"
+    standardise: Standardisation | None = None
+
+    @model_validator(mode="after")
+    def _choices_must_exist(self) -> Self:
+        if self.weights == "published" and self.architecture != "lenet":
+            raise ValueError("weights: published exists only for lenet")
+        if self.weights == "imagenet" and self.architecture not in {"resnet18", "resnet50"}:
+            raise ValueError("weights: imagenet exists only for resnet18 and resnet50")
+        return self
+
+    @property
+    def checkpoint(self) -> str | None:
+        """The download that this network starts from."""
+        return None if self.weights == "random" else self.architecture
+
+
+class Recipe(Settings):
+    optimiser: Literal["sgd", "adam"]
+    epochs: Count
+    batch_size: Annotated[Count, Field(ge=2)]
+    rate: Positive  # the peak, if there is one
+    head_rate: Positive | None = None  # for the last linear layer
+    # The share of training after which a triangular schedule peaks; none for a constant rate.
+    peak_at: Annotated[Real, Field(gt=0, lt=1)] | None = None
+    momentum: Share = 0.9
+    momentum_dip: Share = 0.0  # how far momentum has fallen when the rate peaks
+    weight_decay: NonNegative = 0.0
+    augment: bool = False  # pad by 4, crop and flip
+    stop_at_accuracy: Share | None = None  # on the training images
+    # Applied in training and then dropped, as happened to the first paper's LeNet.
+    standardise_in_training: Standardisation | None = None
+
+
+class Method(Settings):
+    """The inner loop of adversarial training."""
+
+    title: str = Field(default="", exclude=True)  # not stored, so renaming retrains nothing
+    steps: Count
+    step: Positive  # in radii
+    start: Literal["zero", "uniform", "carried"]
+    decay: NonNegative = 0.0  # mu; 0 is plain sign ascent
+    carry_momentum: bool = False
+
+
+class Threat(Settings):
+    """A method together with the radius that it trains against."""
+
+    method: Method
+    radius: PixelDistance

@@ -1,0 +1,1 @@
+"""Sources, downloads, stand-ins and prepared arrays. Nothing here imports torch."""

@@ -1,0 +1,51 @@
+"""A prepared dataset: images decoded once, to uint8, with a note of where they came from."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors import safe_open
+from safetensors.numpy import save_file
+
+from advrepro.files import atomically
+from advrepro.records import DataRecord
+
+SplitName = Literal["train", "test"]
+
+
+@dataclass(frozen=True)
+class Split:
+    images: NDArray[np.uint8]  # NCHW
+    labels: NDArray[np.int64]
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def take(self, indices: NDArray[np.int64]) -> "Split":
+        return Split(self.images[indices], self.labels[indices])
+
+    def shuffled(self, seed: int) -> NDArray[np.int64]:
+        """Every index in a random order, so that a larger sample contains each smaller one."""
+        return np.random.default_rng(seed).permutation(len(self))
+
+
+def save_dataset(path: Path, train: Split, test: Split, record: DataRecord) -> None:
+    arrays = {
+        f"{name}.{part}": np.ascontiguousarray(array)
+        for name, split in (("train", train), ("test", test))
+        for part, array in vars(split).items()
+    }
+    with atomically(path) as draft:
+        save_file(arrays, draft, metadata={"record": record.model_dump_json()})
+
+
+def read_split(path: Path, name: SplitName) -> Split:
+    with safe_open(path, framework="numpy") as file:
+        return Split(file.get_tensor(f"{name}.images"), file.get_tensor(f"{name}.labels"))
+
+
+def read_record(path: Path) -> DataRecord:
+    with safe_open(path, framework="numpy") as file:
+        return DataRecord.model_validate_json(file.metadata()["record"])

@@ -1,0 +1,34 @@
+"""Turn a job's typed `main` function into a command."""
+
+import argparse
+import inspect
+import json
+import logging
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from pydantic import ValidationError, validate_call
+
+from advrepro.errors import InputError
+
+
+def run(main: Callable[..., None]) -> None:
+    """Call `main` with an option for each path that it takes, and the rest from `--settings`."""
+    parameters = inspect.signature(main).parameters
+    paths = [name for name, each in parameters.items() if each.annotation in (Path, Path | None)]
+    others = ", ".join(name for name in parameters if name not in paths)
+
+    parser = argparse.ArgumentParser(description=sys.modules[main.__module__].__doc__)
+    parser.add_argument("--settings", type=json.loads, default={}, help=f"JSON with: {others}")
+    for name in paths:
+        required = parameters[name].annotation is Path
+        parser.add_argument(f"--{name.replace('_', '-')}", type=Path, required=required)
+    options = vars(parser.parse_args())
+
+    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
+    logging.getLogger("advrepro").setLevel(logging.INFO)
+    try:
+        validate_call(main)(**options.pop("settings"), **options)
+    except (InputError, ValidationError) as error:
+        sys.exit(f"Error: {error}")
