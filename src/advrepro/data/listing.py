@@ -1,0 +1,39 @@
+"""Find image files without opening them."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from advrepro.data import published
+
+CLUTTER = {"__MACOSX", "Thumbs.db", "desktop.ini"}
+
+
+def is_clutter(name: str) -> bool:
+    return name.startswith(".") or name in CLUTTER
+
+
+def files_under(folder: Path) -> list[Path]:
+    """Every file at any depth, in a fixed order, less what operating systems leave behind."""
+    with os.scandir(folder) as scan:
+        entries = sorted((entry.name, entry.is_dir()) for entry in scan)
+    files = []
+    for name, is_folder in entries:
+        if not is_clutter(name):
+            files += files_under(folder / name) if is_folder else [folder / name]
+    return files
+
+
+def pet_photographs(data_dir: Path) -> list[Path]:
+    """Each photograph once, by name: Kaggle's copy nests its folder, and may repeat files."""
+    folder = data_dir / published.PETS_FOLDER
+    files = files_under(folder) if folder.is_dir() else []
+    found = {path.name: path for path in files if published.PETS_NAME.fullmatch(path.name)}
+    return [found[name] for name in sorted(found)]
+
+
+def name_some(things: Iterable[object], most: int = 20) -> str:
+    """An indented list for a message."""
+    lines = [f"\n  {thing}" for thing in things]
+    rest = f"\n  and {len(lines) - most:,} more" if len(lines) > most else ""
+    return "".join(lines[:most]) + rest

@@ -1,0 +1,25 @@
+"""Check a dataset or checkpoint in data_dir, download what is missing, and write a receipt."""
+
+import json
+import logging
+from pathlib import Path
+from typing import Literal
+
+from advrepro.data.downloads import download
+from advrepro.files import atomically
+from advrepro.jobs.command import run
+
+log = logging.getLogger("advrepro.jobs.download")
+
+Name = Literal["mnist", "cifar10", "cifar100", "pets", "lenet", "resnet18", "resnet50"]
+
+
+def main(name: Name, data_dir: Path, receipt: Path) -> None:
+    checksums = download(name, data_dir)
+    with atomically(receipt) as draft:
+        draft.write_text(json.dumps(checksums, indent=2) + "\n")
+    log.info("%s is in %s", name, data_dir)
+
+
+if __name__ == "__main__":
+    run(main)
