@@ -17,18 +17,18 @@ rule download:
     resources:
         mem_mb=500,
         runtime=240,
+        data_dir=str(CONFIG.data_dir),  # as a param, moving the folder would retrain everything
     params:
         settings=lambda w: as_json(name=w.download),
         code=code_hash("advrepro.jobs.download"),
-        data_dir=str(CONFIG.data_dir),
     shell:
-        job("download", "--data-dir {params.data_dir:q} --receipt {output:q}")
+        job("download", "--data-dir {resources.data_dir:q} --receipt {output:q}")
 
 
-# `files` notices changed images. So a new receipt or a moved data_dir need not rerun anything.
+# The receipt must not be `ancient`: when it is remade, Snakemake then skips even a missing output.
 rule prepare:
     input:
-        lambda w: ancient(expand(RECEIPT, download=needs.downloads(experiment_of(w).data))),
+        lambda w: expand(RECEIPT, download=needs.downloads(experiment_of(w).data)),
     output:
         IMAGES,
     log:
@@ -39,9 +39,10 @@ rule prepare:
     resources:
         mem_mb=lambda w, attempt: attempt * needs.memory_mb(experiment_of(w).data),
         runtime=lambda w, attempt: attempt * 30,
+        data_dir=str(CONFIG.data_dir),
     params:
         settings=lambda w: as_json(data=experiment_of(w).data),
         code=code_hash("advrepro.jobs.prepare"),
         files=lambda w: needs.fingerprint(experiment_of(w).data, CONFIG.data_dir),
     shell:
-        job("prepare", "--data-dir {CONFIG.data_dir:q} --images {output:q}")
+        job("prepare", "--data-dir {resources.data_dir:q} --images {output:q}")

@@ -1,13 +1,13 @@
 """Get one file from the first of several sources that delivers it whole."""
 
 import logging
-import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from time import sleep
 
 import requests
 from urllib3.exceptions import ReadTimeoutError
@@ -85,7 +85,7 @@ def _receive_with_retries(source: Source, draft: Path) -> None:
                 raise
             seconds = min(max(pause, error.retry_after), LONGEST_PAUSE)
             log.warning("%s: %s. Trying again in %g s.", source.name, error, seconds)
-            time.sleep(seconds)
+            sleep(seconds)
     return _receive(source, draft)
 
 

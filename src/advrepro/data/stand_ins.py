@@ -55,7 +55,7 @@ def load_photos(data: DataSettings) -> Loaded:
 
 
 def _crops(photographs: list[Image.Image], count: int, size: int, parity: int) -> Split:
-    """Squares of 50 to 90% of the shorter side, which keeps the subject recognisable.
+    """Squares of 70 to 98% of the shorter side, which keeps the subject recognisable.
 
     Training crops have even sides and test crops odd ones, so none is in both. They do overlap.
     """
@@ -65,7 +65,7 @@ def _crops(photographs: list[Image.Image], count: int, size: int, parity: int) -
     images = np.empty((count, 3, size, size), np.uint8)
     for index, label in enumerate(labels):
         photograph = photographs[label]
-        side = int(random.uniform(0.5, 0.9) * min(photograph.size)) // 2 * 2 + parity
+        side = int(random.uniform(0.7, 0.98) * min(photograph.size)) // 2 * 2 + parity
         left, top = (int(random.integers(extent - side + 1)) for extent in photograph.size)
         images[index] = to_array(photograph.crop((left, top, left + side, top + side)), size)
     return Split(images, labels)
