@@ -1,0 +1,65 @@
+"""Images are prepared again when they change, and only then."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+from PIL import Image
+
+from advrepro.config.data import DataSettings
+from advrepro.data import needs, published
+from advrepro.data.dataset import read_record
+
+SNAKEFILE = Path(__file__).parents[2] / "Snakefile"
+TARGET = "results/demo/images/pets.safetensors"
+
+
+def add(path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    Image.new("RGB", (4, 4)).save(path)
+
+
+def test_downloading_pets_does_not_change_their_fingerprint(tmp_path, monkeypatch):
+    monkeypatch.setattr(published, "PETS_IMAGES", 2)
+    data = DataSettings(source="pets", size=8)
+    fingerprints = [needs.fingerprint(data, tmp_path)]
+    for name in ("pug_1.jpg", "pug_2.jpg"):
+        add(tmp_path / published.PETS_FOLDER / name)
+        fingerprints.append(needs.fingerprint(data, tmp_path))
+    none, some, whole = fingerprints
+    assert none == whole != some
+
+
+def test_a_folders_fingerprint_follows_its_images(tmp_path):
+    data = DataSettings(source="folder", size=8, path=tmp_path)
+    add(tmp_path / "a/1.png")
+    first = needs.fingerprint(data, Path())
+    (tmp_path / "a/.DS_Store").touch()
+    assert needs.fingerprint(data, Path()) == first
+    (tmp_path / "a").rename(tmp_path / "b")
+    assert needs.fingerprint(data, Path()) != first
+
+
+def test_a_moved_data_dir_prepares_nothing_and_a_new_image_does(tmp_path):
+    def snakemake(data_dir: str, *more: str) -> int:
+        """When the images were last written."""
+        config = {"data_dir": data_dir, "pets": {"data": {"source": "pets", "complete": False}}}
+        (tmp_path / "mine.json").write_text(json.dumps(config))
+        options = [TARGET, "--snakefile", SNAKEFILE, "--cores", "1", "--configfile", "mine.json"]
+        command = [sys.executable, "-m", "snakemake", *options, *more]
+        subprocess.run(command, cwd=tmp_path, check=True)
+        return (tmp_path / TARGET).stat().st_mtime_ns
+
+    for name in ("pug_1.jpg", "Bengal_1.jpg"):
+        add(tmp_path / "my data" / published.PETS_FOLDER / name)
+    written = snakemake("my data")
+    (tmp_path / "my data").rename(tmp_path / "moved")
+    assert snakemake("moved") == written
+    add(tmp_path / "moved" / published.PETS_FOLDER / "boxer_1.jpg")
+    snakemake("moved")
+    assert read_record(tmp_path / TARGET).classes == ["Bengal", "boxer", "pug"]
+
+    # The remedy that the messages give for files that have gone from data_dir.
+    (tmp_path / TARGET).unlink()
+    assert snakemake("moved", "--forcerun", "download") > written
