@@ -1,0 +1,1 @@
+"""From the rows of runs to numbers with intervals. Nothing here imports torch."""
