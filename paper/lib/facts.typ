@@ -1,0 +1,32 @@
+// What the runs found, and phrases made from it. Strings from here are never read as markup.
+#let facts = json("/facts.json")
+#let items = facts.items
+#let experiments = facts.experiments
+#let published = facts.published
+
+#let listed(parts) = parts.join(", ", last: " and ")
+#let with-status(..wanted) = (
+  experiments.values().filter(each => each.status in wanted.pos()).map(each => each.title)
+)
+
+// "runs from 1% (A) to 9% (B)", or "is 1% throughout" if the ends print alike.
+#let spread(name, metric, unit: "") = {
+  let ends = items.at(name).range.at(metric)
+  let (low, high) = (ends.first(), ends.last())
+  if ends.len() == 1 [is #low.value#unit throughout] else [
+    runs from #low.value#unit (#low.methods) to #high.value#unit (#high.methods)]
+}
+
+// How a table's two kinds of column relate, which depends on what was run.
+#let comparison(name) = {
+  let item = items.at(name)
+  let experiment = experiments.at(item.experiment)
+  if experiment.status == "stand-in" [
+    Our images only stand in for #experiment.title, so our columns do not test the published ones.
+  ] else if experiment.status == "altered" [
+    Our data or settings differ from the published experiment's, so our columns do not test it.
+  ] else if item.largest_gap != none [
+    The largest distance from a published accuracy is #item.largest_gap.value points
+    (#item.largest_gap.method).
+  ]
+}

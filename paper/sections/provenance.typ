@@ -1,0 +1,48 @@
+#import "../lib/facts.typ": *
+#import "../lib/style.typ": ruled, stripes
+
+#let made = facts.provenance
+
+= Provenance <provenance>
+
+Each run stores the code, machine and data that produced it. This appendix gathers those records.
+
+#ruled(
+  ([Record], [Value]),
+  (
+    ([Commit], made.commits.join(linebreak())),
+    ([Hardware], made.hardware.join(linebreak())),
+    ([Runs made with], made.versions.join(", ")),
+    ([Report made with], made.typesetting.join(", ")),
+  ),
+  columns: (auto, 1fr),
+)
+
+== Checksums
+
+#{
+  show table: set text(8.8pt)
+  // A digest has no spaces, so it is given places to break.
+  let breakable(digest) = text(7.5pt, font: "DejaVu Sans Mono", digest.clusters().chunks(8).map(array.join).join(sym.zws))
+  ruled(
+    ([Data], [What was read], [Checksum]),
+    made.checksums.map(((data, name, digest)) => (data, name, breakable(digest))),
+    columns: (1fr, 1.3fr, 2fr),
+    inset: (x: 4pt, y: 2.7pt),
+  )
+}
+
+== Configuration
+
+All settings that have a value, after merging and validation. Folders are left out.
+
+#{
+  show table: set text(8.6pt)
+  ruled(
+    ([Key], [Settings]),
+    facts.config,
+    columns: (auto, 1fr),
+    inset: (x: 4pt, y: 2.5pt),
+    fill: stripes,
+  )
+}

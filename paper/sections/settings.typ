@@ -1,0 +1,90 @@
+#import "../lib/facts.typ": *
+#import "../lib/settings.typ": mark, matrix, value-of
+#import "../lib/style.typ": grey
+
+= Settings <settings>
+
+A tag gives the source of a value in the published experiment: stated in the
+paper#mark("paper"), taken from the code of Tan and Pu or of Wong et al.#mark("code"),
+inferred#mark("inferred") or calibrated#mark("calibrated"). Where this run differs, its value is in
+*bold* and the published experiment's follows #text(fill: grey)[(in brackets)]. A value with no tag is
+our own, or has no effect on that method.
+
+== Data, networks and training
+
+#matrix(
+  experiments.pairs().map(((name, each)) => (each.title, name)),
+  (
+    ([Source], "data.source"),
+    ([Side in pixels], "data.size"),
+    ([Training images], "data.train_images"),
+    ([Architecture], "network.architecture"),
+    ([Width], "network.width"),
+    ([Starting weights], "network.weights"),
+    ([Optimiser], "recipe.optimiser"),
+    ([Epochs, at most], "recipe.epochs"),
+    ([Batch size], "recipe.batch_size"),
+    ([Rate, at its peak], "recipe.rate"),
+    ([Rate of the last layer], "recipe.head_rate"),
+    ([Time of the peak], "recipe.peak_at"),
+    ([Momentum], "recipe.momentum"),
+    ([Its dip at the peak], "recipe.momentum_dip"),
+    ([Weight decay], "recipe.weight_decay"),
+    ([Crops and flips], "recipe.augment"),
+    ([Stop at training accuracy], "recipe.stop_at_accuracy"),
+    ([Split attacked], "sample.split"),
+    ([Images attacked], "sample.images"),
+    ([Radius $epsilon$], "radius"),
+    ([Images evaluated], "evaluation.images"),
+    ([PGD steps $k$], "evaluation.steps"),
+    ([PGD restarts $r$], "evaluation.restarts"),
+    ([PGD step $s slash epsilon$], "evaluation.step"),
+  ),
+  // Published weights are used as they are.
+  hide: key => ".recipe." in key and value-of(key.split(".").first() + ".network.weights") == "published",
+)
+
+== Methods of adversarial training
+
+#matrix(
+  items.mirp_curves.methods.map(((name, title)) => (title, "methods." + name)),
+  (
+    ([Steps $R$], "steps"),
+    ([Step $s slash epsilon$], "step"),
+    ([Decay $mu$], "decay"),
+    ([Start of $delta$], "start"),
+    ([$m$ carried], "carry_momentum"),
+  ),
+)
+
+#for name in ("fogdm_table1", "fogdm_table2") [
+  == Attacks of #ref(label(name))
+
+  #matrix(
+    items.at(name).methods.map(((key, title)) => (title, items.at(name).experiment + ".attacks." + key)),
+    (
+      ([Steps], "steps"),
+      ([Constant $c$], "c"),
+      ([Confidence $kappa$], "confidence"),
+      ([Loss $L$], "loss"),
+      ([Scores in the margin], "scores"),
+      ([Zero as a rival], "zero_mask"),
+      ([Class to leave], "away_from"),
+      ([Order $alpha$], "order"),
+      ([Second start, offset], "offset"),
+      ([Rate $eta$], "rate"),
+      ([Later rate], "late.rate"),
+      ([Later rate from step], "late.after"),
+      ([Start], "start"),
+      ([Iterate returned], "keep"),
+      ([Abort check every], "abort_every"),
+      ([Radius $epsilon$], "radius"),
+      ([Step $s$], "step_size"),
+      ([Random start], "random_start"),
+      ([Restarts], "restarts"),
+      ([Rivals], "rivals"),
+      ([Overshoot], "overshoot"),
+      ([Clipped to $[0, 1]$], "clip"),
+    ),
+  )
+]

@@ -1,0 +1,27 @@
+"""Draw one figure from finished runs, as PDF and PNG."""
+
+from pathlib import Path
+
+from matplotlib import style as matplotlib_style
+
+from advrepro.analysis.items import CURVES, Item
+from advrepro.jobs.command import run
+from advrepro.report import curves, grids, style, toy
+
+DRAW = {
+    **{f"fogdm_figure{number}": toy.draw_descents for number in range(1, 6)},
+    "fogdm_figure6": grids.draw_attacks,
+    "fogdm_figure7": grids.draw_orders,
+    "fogdm_figure8": curves.draw_sweep,
+    "fogdm_figure9": grids.draw_attacks,
+    CURVES: curves.draw_probes,
+}
+
+
+def main(item: Item, results: Path, pdf: Path, png: Path) -> None:
+    with matplotlib_style.context(style.RC, after_reset=True):  # a user's matplotlibrc has no say
+        style.save(DRAW[item.name](item, results), pdf, png)
+
+
+if __name__ == "__main__":
+    run(main)

@@ -1,0 +1,116 @@
+"""For each item, the data and sizes behind it, in plain text taken from the records of its runs."""
+
+from pathlib import Path
+
+from advrepro import layout
+from advrepro.analysis.items import CURVES, Entry, Item
+from advrepro.analysis.runs import Run, attack_run, seed_runs, training_runs, victim_run
+from advrepro.config.training import Network
+from advrepro.report.text import counted, listed, pixels
+
+DATASETS = {"pets": "Pets", "mnist": "MNIST", "cifar10": "CIFAR-10", "cifar100": "CIFAR-100"}
+NETWORKS = {
+    "lenet": "LeNet",
+    "convnet": "small convolutional network",
+    "preact_resnet18": "PreActResNet-18",
+    "resnet18": "ResNet-18",
+    "resnet50": "ResNet-50",
+}
+SPLITS = {"train": "training image", "test": "test image"}
+
+
+def data_title(run: Run, experiment: str) -> str:
+    """The data's name, which never lets other images pass for the paper's."""
+    if run.data.source != experiment:
+        return f"{run.data.title}, in place of {DATASETS[experiment]}"
+    return run.data.title if run.data.complete else f"part of {run.data.title}"
+
+
+def describe_data(run: Run, experiment: str) -> str:
+    _, height, width = run.data.shape
+    classes = len(run.data.classes)
+    return f"{data_title(run, experiment)} ({classes} classes, {height}×{width} pixels)"
+
+
+def longest(trainings: list[Run]) -> Run:
+    """The run that speaks for the others: one that diverges stops early."""
+    return max(trainings, key=lambda run: len(run.rows))
+
+
+def describe_model(training: Run) -> str:
+    network = Network(**training.record.settings["network"])
+    name = NETWORKS[network.architecture] + (f" of width {network.width}" if network.width else "")
+    if network.weights == "published":
+        return f"{name} with the published weights"
+    verb = "fine-tuned" if network.weights == "imagenet" else "trained"
+    images = counted(training.data.train_images, "image")
+    return f"{name}, {verb} for {counted(len(training.rows), 'epoch')} on {images}"
+
+
+def describe_sample(attack: Run) -> str:
+    return counted(len(attack.rows), SPLITS[attack.record.settings["sample"]["split"]])
+
+
+def describe_check(robustness: Run) -> str:
+    attack = robustness.record.settings["attack"]
+    images = counted(len(robustness.rows), "test image")
+    return f"PGD-{attack['steps']}-{attack['restarts']} on {images}"
+
+
+def describe(item: Item, results: Path) -> str:
+    if item.name in layout.ATTACK_ITEMS:
+        return _attacks(item, results)
+    if item.name == CURVES:
+        one_each = {entry.experiment: entry for entry in item.entries}.values()
+        return " ".join(_probes(entry, item.seeds, results) for entry in one_each)
+    if item.entries:
+        return _training(item, results)
+    if item.name in ("fogdm_figure7", "fogdm_figure8"):
+        return _sweep(Run(results, layout.ORDER_SWEEP))
+    return "The toy problem needs no data."
+
+
+def _attacks(item: Item, results: Path) -> str:
+    runs = [attack_run(results, entry) for entry in item.entries]
+    text = (
+        f"Data: {describe_data(runs[0], item.experiment)}. "
+        f"Model: {describe_model(victim_run(results, item.experiment))}. "
+        f"Sample: {describe_sample(runs[0])}."
+    )
+    return f"{text} {_timed_on(runs)}" if "table" in item.name else text
+
+
+def _sweep(run: Run) -> str:
+    settings = run.record.settings
+    return (
+        f"Data: {describe_data(run, 'pets')}. One {SPLITS[settings['sample']['split']]} of class "
+        f"“{run.data.classes[run.rows.label.iloc[0]]}”, attacked for "
+        f"{counted(settings['sweep']['steps'], 'step')} with c = {settings['attack']['c']:g}."
+    )
+
+
+def _training(item: Item, results: Path) -> str:
+    trainings = training_runs(results, item.entries, item.seeds)
+    check = seed_runs(results, layout.ROBUSTNESS, item.entries[0], item.seeds)[0]
+    return (
+        f"Data: {describe_data(check, item.experiment)}. "
+        f"Model: {describe_model(longest(trainings))}; {counted(len(item.seeds), 'seed')}. "
+        f"Attack: {describe_check(check)}, at radius "
+        f"{pixels(check.record.settings['attack']['radius'])}. {_timed_on(trainings)}"
+    )
+
+
+def _probes(entry: Entry, seeds: tuple[int, ...], results: Path) -> str:
+    run = seed_runs(results, layout.TRAINING, entry, seeds)[0]
+    probe, radius = run.record.settings["probe"], run.record.settings["threat"]["radius"]
+    images = min(probe["images"] or run.data.test_images, run.data.test_images)
+    return (
+        f"Data: {data_title(run, entry.experiment)}, with {run.data.train_images:,} training "
+        f"images; PGD-{probe['steps']} on {counted(images, 'test image')}, "
+        f"at radius {pixels(radius)}."
+    )
+
+
+def _timed_on(runs: list[Run]) -> str:
+    machines = dict.fromkeys(run.record.environment.hardware for run in runs)
+    return f"Timed on {listed(machines)}."

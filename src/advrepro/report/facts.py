@@ -1,0 +1,151 @@
+"""Everything that the report's text quotes, gathered for Typst, which gets it as plain strings."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from advrepro import layout
+from advrepro.analysis import flags
+from advrepro.analysis.items import CURVES, TABLES, Item
+from advrepro.analysis.published import read_published
+from advrepro.analysis.runs import Run, attack_run, seed_runs, training_runs, victim_run
+from advrepro.analysis.tables import read_table
+from advrepro.config.experiments import Config
+from advrepro.report import captions
+from advrepro.report.provenance import provenance
+from advrepro.report.settings import Setting, compare, listing
+from advrepro.report.tables import display, formatted
+from advrepro.report.text import listed, significant
+
+Facts = dict[str, Any]
+
+
+def gather(config: Config, items: dict[str, Item], results: Path, paper: Path) -> Facts:
+    settings = compare(config, paper / "settings.yaml")
+    stems = dict.fromkeys(stem for name in layout.ITEMS for stem in layout.runs_of(name, config))
+    published = read_published(paper / "published.csv")
+    return {
+        "scale": config.scale,
+        "seeds": len(config.training_seeds),
+        "items": {name: _item(item, results) for name, item in items.items()},
+        "toy": {name: [panel.rule for panel in panels] for name, panels in config.toy.items()},
+        "experiments": _experiments(items, results, settings),
+        "sweep": _sweep(Run(results, layout.ORDER_SWEEP).rows),
+        "published": {".".join(filter(None, key)): f"{n:g}" for key, n in published.items()},
+        "settings": {key: asdict(setting) for key, setting in settings.items()},
+        "thresholds": {
+            "constant": f"{flags.CONSTANT_SHARE:.0%}",
+            "unusable": f"{flags.UNUSABLE_SHARE:.0%}",
+            "large_fall": f"{100 * flags.LARGE_FALL:g}",
+            "notable_fall": f"{100 * flags.NOTABLE_FALL:g}",
+        },
+        "config": listing(config),
+        "provenance": provenance([Run(results, stem) for stem in stems]),
+    }
+
+
+def _item(item: Item, results: Path) -> Facts:
+    facts: Facts = {
+        "caption": captions.describe(item, results),
+        "command": item.command,
+        "methods": list(item.titles.items()),
+    }
+    if item.name not in TABLES:
+        return facts
+    table = read_table(results / "tables" / f"{item.name}.csv")
+    by_metric = {str(metric): rows for metric, rows in table.groupby("metric")}
+    return facts | {
+        "experiment": item.experiment,
+        "table": asdict(display(item, table)),
+        "range": {metric: _range(item, metric, rows) for metric, rows in by_metric.items()},
+        "largest_gap": _largest_gap(item, by_metric["accuracy"]),
+        "rule_gap": _rule_gap(by_metric),
+    }
+
+
+def _range(item: Item, metric: str, rows: pd.DataFrame) -> list[Facts]:
+    """The lowest and highest value, each with the methods that print as it; one if equal."""
+    printed = [formatted(metric, value) for value in rows.value]
+    ends = dict.fromkeys(formatted(metric, end) for end in (rows.value.min(), rows.value.max()))
+    titles = [item.titles[method] for method in rows.method]
+    return [
+        {
+            "value": end,
+            "methods": listed(t for t, p in zip(titles, printed, strict=True) if p == end),
+        }
+        for end in ends
+    ]
+
+
+def _largest_gap(item: Item, accuracies: pd.DataFrame) -> Facts | None:
+    gaps = (accuracies.value - accuracies.published).abs().set_axis(accuracies.method).dropna()
+    if gaps.empty:
+        return None
+    return {"value": f"{gaps.max():.1f}", "method": item.titles[str(gaps.idxmax())]}
+
+
+def _rule_gap(by_metric: dict[str, pd.DataFrame]) -> str | None:
+    """The most that the two rules for restarts disagree, in points."""
+    if "accuracy_strict" not in by_metric:
+        return None
+    wong, strict = (by_metric[name].value.to_numpy() for name in ("accuracy", "accuracy_strict"))
+    return f"{abs(wong - strict).max():.2f}"
+
+
+def _sweep(rows: pd.DataFrame) -> Facts:
+    ranked = rows.sort_values("relative", kind="stable")
+    return {
+        "orders": len(rows),
+        "fooled": int((rows.predicted != rows.label).sum()),
+        "best_order": f"{ranked.order.iloc[0]:g}",
+        "least": significant(rows.relative.min()),
+        "most": significant(rows.relative.max()),
+    }
+
+
+def _experiments(items: dict[str, Item], results: Path, settings: dict[str, Setting]) -> Facts:
+    experiments = {}
+    for item in (items["fogdm_table1"], items["fogdm_table2"]):
+        training = victim_run(results, item.experiment)
+        sample = captions.describe_sample(attack_run(results, item.entries[0]))
+        sweep = ["order_sweep"] if item.experiment == "pets" else []
+        experiments[item.experiment] = _experiment(
+            item.experiment, training, sample, sweep, settings
+        )
+    curves = items[CURVES]
+    for name in dict.fromkeys(entry.experiment for entry in curves.entries):
+        entries = [entry for entry in curves.entries if entry.experiment == name]
+        training = captions.longest(training_runs(results, entries, curves.seeds))
+        check = seed_runs(results, layout.ROBUSTNESS, entries[0], curves.seeds)[0]
+        methods = [f"methods.{entry.method}" for entry in entries]
+        sample = captions.describe_check(check)
+        experiments[name] = _experiment(name, training, sample, methods, settings)
+    return experiments
+
+
+def _experiment(
+    name: str, training: Run, sample: str, sections: list[str], settings: dict[str, Setting]
+) -> Facts:
+    """What was run on one dataset, and how far that is from the published experiment.
+
+    `sections` are the keys of the config, other than `name`, that the experiment depends on.
+    """
+    prefixes = tuple(f"{prefix}." for prefix in (name, *sections))
+    changed = any(each.changed for key, each in settings.items() if key.startswith(prefixes))
+    if training.data.source != name:
+        status = "stand-in"
+    else:
+        status = "as published" if training.data.complete and not changed else "altered"
+    return {
+        "title": captions.DATASETS[name],
+        "data": training.data.title
+        if status == "stand-in"
+        else captions.data_title(training, name),
+        "channels": training.data.shape[0],
+        "described": captions.describe_data(training, name),
+        "model": captions.describe_model(training),
+        "sample": sample,
+        "status": status,
+    }

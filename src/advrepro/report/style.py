@@ -1,0 +1,57 @@
+"""One look for every figure, at the size at which the report prints it."""
+
+from pathlib import Path
+from typing import Any
+
+from matplotlib.figure import Figure
+
+WIDTH = 6.5  # inches: the report's text block
+
+# Okabe and Ito's palette, less its yellow. Marker and dash vary too, so colour is not needed.
+BLUE, VERMILION = "#0072B2", "#D55E00"
+COLOURS = [BLUE, VERMILION, "#009E73", "#222222", "#CC79A7", "#E69F00", "#56B4E9"]
+MARKERS = ["o", "s", "^", "D", "v", "P"]
+DASHES = ["-", "--", "-.", ":"]
+GREY, PALE = "#5F6670", "#D5D9DE"
+
+RC: dict[Any, Any] = {
+    "font.family": ["STIXGeneral", "DejaVu Sans"],
+    "font.size": 9,
+    "mathtext.fontset": "stix",
+    "text.parse_math": False,  # a user's title may hold dollar signs; our own formulas opt in
+    "axes.titlesize": 9.5,
+    "axes.edgecolor": GREY,
+    "axes.linewidth": 0.6,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "grid.color": PALE,
+    "grid.linewidth": 0.4,
+    "xtick.labelsize": 8.5,
+    "ytick.labelsize": 8.5,
+    "xtick.major.size": 2.5,
+    "ytick.major.size": 2.5,
+    "xtick.major.width": 0.6,
+    "ytick.major.width": 0.6,
+    "lines.linewidth": 1.1,
+    "lines.markersize": 3.5,
+    "legend.frameon": False,
+    "legend.handlelength": 1.4,
+    "legend.handletextpad": 0.4,
+    "legend.columnspacing": 1.2,
+    "savefig.dpi": 200,
+}
+
+
+def line_style(index: int) -> dict[str, Any]:
+    return {
+        "color": COLOURS[index % len(COLOURS)],
+        "marker": MARKERS[index % len(MARKERS)],
+        "linestyle": DASHES[index % len(DASHES)],
+    }
+
+
+def save(figure: Figure, pdf: Path, png: Path) -> None:
+    figure.savefig(pdf, metadata={"CreationDate": None})
+    figure.set_layout_engine("none")  # the first file has settled the layout
+    figure.savefig(png)

@@ -1,0 +1,39 @@
+"""Numbers and lists as the report prints them."""
+
+import math
+from collections.abc import Iterable
+
+MISSING = "–"
+
+
+def fixed(value: float, decimals: int) -> str:
+    return f"{value:,.{decimals}f}" if math.isfinite(value) else MISSING
+
+
+def significant(value: float, digits: int = 3) -> str:
+    """A real minus sign, and a power of ten only for the very large or very small."""
+    mantissa, _, exponent = f"{value:.{digits}g}".partition("e")
+    power = str(int(exponent or 0)).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+    return mantissa.replace("-", "−") + (f"×10{power}" if exponent else "")
+
+
+def pixels(distance: float) -> str:
+    """A distance between pixel values, in 255ths if it is a whole number of them."""
+    levels = distance * 255
+    return f"{levels:.0f}/255" if math.isclose(levels, round(levels)) else f"{distance:.4g}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(names: Iterable[str]) -> str:
+    *first, last = names
+    separator = "; " if any("," in name for name in first) else ", "
+    return f"{separator.join(first)} and {last}" if first else last
+
+
+def shortened(name: str, most: int) -> str:
+    """A name on one line of at most `most` characters."""
+    line = " ".join(name.split())
+    return line if len(line) <= most else f"{line[: most - 1]}…"
