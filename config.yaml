@@ -45,7 +45,7 @@ pets:
       c: 4
       steps: 100
       rate: 0.01
-      loss: zero_masked_margin
+      zero_mask: true
       start: grey
       keep: last
       abort_every: 10
@@ -60,6 +60,8 @@ pets:
       rate: 0.05
       late: {after: 5, rate: 0.001}
       loss: runner_up_cross_entropy
+      away_from: prediction
+      zero_mask: true
       start: raw_pixels
       keep: last
     gsdm:
@@ -94,7 +96,7 @@ mnist:
       confidence: 10
       steps: 100
       rate: 0.01
-      loss: zero_masked_margin
+      zero_mask: true
       scores: log_probabilities
       start: grey
       keep: last
@@ -110,7 +112,7 @@ mnist:
       steps: 100
       rate: 0.01
       late: {after: 2, rate: 0.001}
-      loss: zero_masked_margin
+      zero_mask: true
       scores: log_probabilities
       start: raw_pixels
       keep: last

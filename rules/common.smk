@@ -1,4 +1,4 @@
-"""The validated settings, and the helpers that every rule file shares."""
+# The validated settings, and the helpers that every rule file shares.
 
 import shlex
 import sys

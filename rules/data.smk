@@ -20,7 +20,8 @@ rule download:
         data_dir=str(CONFIG.data_dir),  # as a param, moving the folder would retrain everything
     params:
         settings=lambda w: as_json(name=w.download),
-        code=code_hash("advrepro.jobs.download"),
+        # What is fetched, not how: a change to the downloader must not retrain everything.
+        code=code_hash("advrepro.data.published", "advrepro.data.checkpoints"),
     shell:
         job("download", "--data-dir {resources.data_dir:q} --receipt {output:q}")
 

@@ -13,12 +13,6 @@ TARGETS = {name: [name] for name in PRODUCTS}
 TARGETS |= {"fogdm": layout.FOGDM_ITEMS, "mirp": [*layout.MIRP_ITEMS, CURVES]}
 
 
-rule all:
-    default_target: True
-    input:
-        REPORT,
-
-
 for target, members in TARGETS.items():
 
     rule:

@@ -13,7 +13,8 @@ from advrepro.config.fields import (
     Settings,
 )
 
-Loss = Literal["margin", "zero_masked_margin", "log_probability", "runner_up_cross_entropy"]
+Loss = Literal["margin", "log_probability", "runner_up_cross_entropy"]
+Reference = Literal["label", "prediction"]  # the class to move away from
 
 
 class LateRate(Settings):
@@ -32,7 +33,10 @@ class PenaltySettings(Settings):
     rate: Positive = 0.1
     late: LateRate | None = None
     loss: Loss = "margin"
-    # What the loss reads. Only zero_masked_margin can tell the two apart.
+    away_from: Reference = "label"
+    # Find the best rival by multiplying the own score by zero, so that zero competes as a rival.
+    zero_mask: bool = False
+    # What the margin reads. Only under the zero mask does this matter.
     scores: Literal["logits", "log_probabilities"] = "logits"
     # image: T(w) = x. grey: w = 0. raw_pixels: w = x, with no inverse tanh.
     start: Literal["image", "grey", "raw_pixels"] = "image"
@@ -85,10 +89,19 @@ class DeepFoolSettings(Settings):
     rivals: Count = 9  # the highest-scoring other classes, chosen once
     overshoot: NonNegative = 0.02
     clip: bool = True
-    away_from: Literal["label", "prediction"] = "label"
+    away_from: Reference = "label"
 
 
 AttackSettings = Annotated[
     CWSettings | FOGDMSettings | GSDMSettings | PGDSettings | DeepFoolSettings,
     Field(discriminator="kind"),
 ]
+
+# By name, so that a job depends on the code of its own attack and no other.
+IMPLEMENTATIONS = {
+    "cw": ("advrepro.attacks.penalty", "CW"),
+    "fogdm": ("advrepro.attacks.penalty", "FOGDM"),
+    "gsdm": ("advrepro.attacks.penalty", "GSDM"),
+    "pgd": ("advrepro.attacks.pgd", "PGD"),
+    "deepfool": ("advrepro.attacks.deepfool", "DeepFool"),
+}

@@ -44,7 +44,7 @@ class Sample(Settings):
 
     split: Literal["train", "test"] = "test"
     images: CountOrAll = None
-    shown: tuple[str, ...] = ()  # classes whose first image is drawn
+    shown: Annotated[tuple[str, ...], Field(min_length=1)]  # classes whose first image is drawn
 
 
 class AttackExperiment(Settings):

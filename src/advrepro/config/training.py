@@ -24,7 +24,9 @@ class Standardisation(Settings):
 
 class Network(Settings):
     architecture: Literal["lenet", "convnet", "preact_resnet18", "resnet18", "resnet50"]
-    width: Count | None = None  # channels of the first layer, for convnet and preact_resnet18
+    # Channels of the first layer, for convnet and preact_resnet18. Below 8, torch's channels-last
+    # CPU kernel for a strided 1x1 convolution corrupts memory as it finds weight gradients.
+    width: Annotated[Count, Field(ge=8)] | None = None
     # published: the first paper's LeNet, used as it is. imagenet: fine-tuned. random: from scratch.
     weights: Literal["published", "imagenet", "random"] = "random"
     standardise: Standardisation | None = None

@@ -1,0 +1,1 @@
+"""Race advrepro against other attack libraries and plain PyTorch: `python -m benchmarks`."""

@@ -1,0 +1,120 @@
+"""Race advrepro against its peers on this machine's GPU, or else its CPU. Prints Markdown."""
+
+import argparse
+from functools import cache
+from pathlib import Path
+
+import torch
+import torchvision
+import yaml
+from safetensors.torch import load_file
+from torch import Tensor, nn
+
+from advrepro.attacks import CW, FOGDM, GSDM, PGD, DeepFool
+from advrepro.config.data import DataSettings
+from advrepro.config.load import load
+from advrepro.config.training import Standardisation, Threat
+from advrepro.data.checkpoints import checkpoint_path
+from advrepro.data.prepare import prepare
+from advrepro.hardware import pick_device
+from advrepro.jobs.runs import describe_environment
+from advrepro.models.build import standardised
+from benchmarks import checkpoints, training
+from benchmarks.attacks import Case, our_entrants, peer_entrants
+from benchmarks.measure import race
+
+DEVICE = pick_device("auto")
+GPU = DEVICE.type == "cuda"
+IMAGENET = Standardisation(mean=(0.485, 0.456, 0.406), std=(0.229, 0.224, 0.225))
+PET_CLASSES = slice(151, 186)  # 35 of ImageNet's dog breeds, for a head the size of Table 1's
+
+
+@cache
+def images_of(data_dir: Path, source: str, size: int | None = None) -> tuple[Tensor, ...]:
+    """Training pixels and labels, then test pixels and labels, on the device."""
+    splits = prepare(DataSettings(source=source, size=size, complete=False), data_dir, 4)[:2]
+    return tuple(torch.from_numpy(x).to(DEVICE) for s in splits for x in (s.images, s.labels))
+
+
+def labelled_case(model: nn.Module, data_dir: Path, source: str, count: int) -> Case:
+    pixels, labels = images_of(data_dir, source)[2:]
+    model = model.requires_grad_(False).to(DEVICE)
+    return Case(model, pixels[:count] / 255, labels[:count], (count,) if GPU else (125, 250, 1000))
+
+
+def pets_case(data_dir: Path, architecture: str, size: int, count: int) -> Case:
+    """An ImageNet ResNet on pet photographs, each labelled as the network sees it."""
+    network = torchvision.models.get_model(architecture)
+    network.load_state_dict(load_file(checkpoint_path(architecture, data_dir)))
+    head = {name: value[PET_CLASSES] for name, value in network.fc.state_dict().items()}
+    network.fc = nn.Linear(network.fc.in_features, 35)
+    network.fc.load_state_dict(head)
+    model = standardised(network, IMAGENET).eval().requires_grad_(False).to(DEVICE)
+    pixels = images_of(data_dir, "pets", size)[0]
+    images = pixels[torch.linspace(0, len(pixels) - 1, count).long()] / 255
+    return Case(model, images, model(images).argmax(1), (32, 128) if GPU else (2, 4, 8))
+
+
+def attack_race(title: str, case: Case, attack: PGD | CW | DeepFool, rounds: int) -> None:
+    ours = our_entrants(case, attack)
+    if attack.kind == "cw":  # the first paper's attacks should cost no more per step
+        for other in (FOGDM(c=attack.c, steps=attack.steps), GSDM(c=attack.c, steps=attack.steps)):
+            name = f"advrepro's {type(other).__name__}"
+            ours[name] = our_entrants(case, other)["advrepro"]
+    peers = peer_entrants(case, attack, trial_steps=1 if attack.kind == "deepfool" else 3)
+    race(f"{title}, {len(case.images):,} images", ours, peers, DEVICE, rounds)
+
+
+def robust(data_dir: Path, rounds: int) -> None:
+    model = checkpoints.robust_cifar10(data_dir)
+    case = labelled_case(model, data_dir, "cifar10", 10_000 if GPU else 1000)
+    attack = PGD(radius=2 / 255, step_size=0.5 / 255, steps=50, restarts=10)
+    attack_race("PGD-50-10 on a robust CIFAR-10 network", case, attack, rounds)
+
+
+def deepfool(data_dir: Path, rounds: int) -> None:
+    name, size, count = ("resnet50", 299, 128) if GPU else ("resnet18", 160, 16)
+    case = pets_case(data_dir, name, size, count)
+    attack_race(f"DeepFool on {name} at {size} px, 35 classes", case, DeepFool(), rounds)
+
+
+def lenet(data_dir: Path, rounds: int) -> None:
+    case = labelled_case(checkpoints.tutorial_lenet(data_dir), data_dir, "mnist", 1000)
+    pgd = PGD(radius=48 / 255, step_size=0.02, steps=40, keep="last")
+    attack_race("PGD-40 on LeNet", case, pgd, rounds)
+    attack_race("CW-100 on LeNet", case, CW(c=10, rate=0.1, steps=100, shrink=1e-6), rounds)
+
+
+def resnet50(data_dir: Path, rounds: int) -> None:
+    case = pets_case(data_dir, "resnet50", 299, 128 if GPU else 8)
+    pgd = PGD(radius=2 / 255, step_size=0.5 / 255, steps=10, keep="last")
+    attack_race("PGD-10 on resnet50 at 299 px", case, pgd, rounds)
+    cw = CW(c=1, rate=0.01, steps=10, shrink=1e-6)
+    attack_race("CW-10 on resnet50 at 299 px", case, cw, rounds)
+
+
+def train(data_dir: Path, rounds: int) -> None:
+    settings = yaml.safe_load((Path(__file__).parents[1] / "config.yaml").read_bytes())
+    config = load(settings | {"scale": "paper"})
+    pixels, labels = (x[: 12_800 if GPU else 128] for x in images_of(data_dir, "cifar10")[:2])
+    for name in ("fgsm", "mirp", "pgd"):
+        threat = Threat(method=config.methods[name], radius=config.cifar10.radius)
+        title = f"{threat.method.title} training of PreActResNet-18, {len(labels):,} images"
+        race(title, *training.entrants(config.cifar10, threat, pixels, labels), DEVICE, rounds)
+
+
+RACES = {each.__name__: each for each in (robust, deepfool, lenet, resnet50, train)}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=RACES, default=list(RACES))
+    parser.add_argument("--data-dir", type=Path, default=Path("data"))
+    parser.add_argument("--rounds", type=int, default=2)
+    options = parser.parse_args()
+    # The peers' best on a GPU. Our attacks set their own flags.
+    torch.backends.cudnn.benchmark = True
+    torch.set_float32_matmul_precision("high" if GPU else "highest")
+    environment = describe_environment(DEVICE, torch.float32)
+    print(f"## {environment.hardware}; torch {torch.__version__}")
+    for chosen in options.only:
+        RACES[chosen](options.data_dir, options.rounds)

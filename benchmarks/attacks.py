@@ -1,0 +1,98 @@
+"""An attack race: advrepro against each peer at that peer's best batch size and precision."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import product
+
+import torch
+from torch import Tensor, nn
+
+from advrepro import evaluate
+from advrepro.attacks import CW, PGD, DeepFool
+from advrepro.attacks.target import Attack
+from advrepro.hardware import Stopwatch
+from benchmarks.measure import Entrants, Lap
+from benchmarks.peers import PEERS, Peer
+
+HOPELESS = 3  # a peer this many times slower than the best in the trials sits the race out
+
+
+@dataclass(frozen=True)
+class Case:
+    model: nn.Module  # frozen, in eval mode, and on the images' device
+    images: Tensor
+    labels: Tensor
+    batch_sizes: tuple[int, ...]  # for the peers to choose from
+
+
+class Counted(nn.Module):
+    """Counts a peer's backward passes, and gives it float32 logits under autocast."""
+
+    def __init__(self, model: nn.Module, autocast: bool) -> None:
+        super().__init__()
+        self.model, self.autocast, self.passes = model, autocast, 0
+
+    def forward(self, images: Tensor) -> Tensor:
+        with torch.autocast(images.device.type, torch.float16, self.autocast):
+            logits = self.model(images).float()
+        if logits.requires_grad:
+            logits.register_hook(self._count)
+        return logits
+
+    def _count(self, slope: Tensor) -> None:
+        self.passes += len(slope)
+
+
+def describe(case: Case, adversarial: Tensor) -> str:
+    with torch.no_grad(), torch.backends.cudnn.flags(enabled=True, allow_tf32=False):
+        logits = torch.cat([case.model(x) for x in adversarial.split(case.batch_sizes[0])])
+    fooled = logits.argmax(1) != case.labels
+    l2 = (adversarial - case.images).flatten(1).norm(dim=1)[fooled].mean()
+    return f"accuracy {100 - 100 * fooled.double().mean():.1f}%, L2 {l2:.3f}"
+
+
+def our_lap(case: Case, attack: Attack, **options: object) -> Lap:
+    outcome = evaluate(case.model, case.images, case.labels, attack, **options)
+    result = describe(case, outcome.adversarial)
+    return Lap(outcome.seconds, outcome.passes, result, outcome.warmup_seconds)
+
+
+def peer_lap(case: Case, peer: Peer, batch_size: int, autocast: bool) -> Lap:
+    model, clock = Counted(case.model, autocast).eval(), Stopwatch(case.images.device)
+    batches = zip(case.images.split(batch_size), case.labels.split(batch_size), strict=True)
+    with clock.running():
+        adversarial = torch.cat([peer(model, *batch).detach() for batch in batches])
+    return Lap(clock.seconds, model.passes / len(case.images), describe(case, adversarial))
+
+
+def our_entrants(case: Case, attack: Attack) -> Entrants:
+    lap = partial(our_lap, case, attack)
+    if not case.images.is_cuda:
+        return {"advrepro": lap}
+    return {
+        "advrepro, compile=True": partial(lap, compile=True),
+        "advrepro": lap,
+        "advrepro, float32": partial(lap, precision="float32"),
+    }
+
+
+def peer_entrants(case: Case, attack: PGD | CW | DeepFool, trial_steps: int) -> Entrants:
+    """Each peer as it ran fastest in short trials, which also warm it up."""
+    short = PEERS[attack.kind](attack.model_copy(update={"steps": trial_steps, "restarts": 1}))
+    precisions = (False, True) if case.images.is_cuda else (False,)
+    trials = {}
+    for name, peer in short.items():
+        for size, autocast in product(case.batch_sizes, precisions):
+            # torchattacks' DeepFool takes one image at a time, whatever the batch.
+            count = 1 if (name, attack.kind) == ("torchattacks", "deepfool") else size
+            one_batch = replace(case, images=case.images[:count], labels=case.labels[:count])
+            repeats = 2 if case.images.is_cuda else 1  # a GPU's first call plans its kernels
+            seconds = min(peer_lap(one_batch, peer, size, autocast).seconds for _ in range(repeats))
+            trials[name, size, autocast] = seconds / len(one_batch.images)
+    entrants = {}
+    for name, peer in PEERS[attack.kind](attack).items():
+        best = min((key for key in trials if key[0] == name), key=trials.__getitem__)
+        if trials[best] < HOPELESS * min(trials.values()):
+            label = f"{name}, batch {best[1]}" + ", autocast" * best[2]
+            entrants[label] = partial(peer_lap, case, peer, *best[1:])
+    return entrants

@@ -1,0 +1,51 @@
+"""Time rivals side by side, and print how they did."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import torch
+
+
+@dataclass(frozen=True)
+class Lap:
+    seconds: float
+    passes: float  # backward passes per image
+    result: str  # what was achieved, so that a weaker attack cannot pass for a faster one
+    warmup_seconds: float = 0.0
+    peak_mib: float = 0.0
+
+
+Entrants = dict[str, Callable[[], Lap]]
+
+
+def with_peak_memory(entrant: Callable[[], Lap], device: torch.device) -> Lap:
+    """On a GPU, the peak of its tensors; on a CPU, the peak of the whole process (Linux only)."""
+    if device.type == "cuda":
+        torch.cuda.reset_peak_memory_stats()
+        lap = entrant()
+        return replace(lap, peak_mib=torch.cuda.max_memory_allocated() / 2**20)
+    Path("/proc/self/clear_refs").write_text("5")
+    lap = entrant()
+    kib = Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]
+    return replace(lap, peak_mib=int(kib) / 2**10)
+
+
+def race(title: str, ours: Entrants, peers: Entrants, device: torch.device, rounds: int) -> None:
+    """Run everyone in turn, `rounds` times over, and report each one's best lap."""
+    laps: dict[str, list[Lap]] = {name: [] for name in ours | peers}
+    for _ in range(rounds):
+        for name, entrant in (ours | peers).items():
+            laps[name].append(with_peak_memory(entrant, device))
+    best = {name: min(each, key=lambda lap: lap.seconds) for name, each in laps.items()}
+    to_beat = min(best[name].seconds for name in peers)
+    print(f"\n### {title}\n")
+    print("| | Seconds | Speed against best peer | Warm-up | Passes | Peak MiB | Result |")
+    print("|---|--:|--:|--:|--:|--:|---|")
+    for name, lap in best.items():
+        warmup = f"{laps[name][0].warmup_seconds:.1f}" if name in ours else ""
+        print(
+            f"| {name} | {lap.seconds:.3g} | {to_beat / lap.seconds:.2f} | {warmup} "
+            f"| {lap.passes:.1f} | {lap.peak_mib:.0f} | {lap.result} |",
+            flush=True,
+        )

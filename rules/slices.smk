@@ -1,0 +1,70 @@
+# What each training or attack job is given: its slice of the config, and its resources.
+
+import shutil
+
+from advrepro.config.attacks import IMPLEMENTATIONS
+from advrepro.config.training import Threat
+from advrepro.data.checkpoints import checkpoint_path
+
+VICTIM_WEIGHTS = f"{OUT}/weights/{{experiment}}.safetensors"
+ROBUST_WEIGHTS = f"{OUT}/weights/{{experiment}}/{{method}}/seed{{seed}}.safetensors"
+
+# Small networks run best as many jobs of one thread.
+THREADS = 4 if CONFIG.scale == "paper" else 1
+
+# Jobs take turns on a local GPU: sharing it would distort the seconds in the tables.
+if CONFIG.device != "cpu" and shutil.which("nvidia-smi") and not workflow.non_local_exec:
+    if "gpu" not in workflow.global_resources:
+        workflow.register_resource("gpu", 1)
+
+
+def memory_mb(wildcards, attempt):
+    return attempt * (12_000 if CONFIG.scale == "paper" else 4_000)
+
+
+def minutes(usual):
+    return lambda wildcards, attempt: attempt * usual
+
+
+def checkpoint_receipt(wildcards):
+    name = experiment_of(wildcards).network.checkpoint
+    return expand(RECEIPT, download=[name] if name else [])
+
+
+def checkpoint_option(wildcards):
+    """A resource, not a param, so that moving data_dir retrains nothing."""
+    name = experiment_of(wildcards).network.checkpoint
+    return shlex.join(["--checkpoint", str(checkpoint_path(name, CONFIG.data_dir))]) if name else " "
+
+
+def on_network(experiment, **settings):
+    return as_json(network=experiment.network, compute=CONFIG.compute(experiment), **settings)
+
+
+def training_settings(wildcards, **settings):
+    experiment = experiment_of(wildcards)
+    return on_network(experiment, recipe=experiment.recipe, **settings)
+
+
+def adversarial_training_settings(wildcards):
+    experiment = experiment_of(wildcards)
+    threat = Threat(method=CONFIG.methods[wildcards.method], radius=experiment.radius)
+    seed = int(wildcards.seed)
+    return training_settings(wildcards, seed=seed, threat=threat, probe=experiment.probe)
+
+
+def attack_settings(experiment, name, **settings):
+    attack, sample = experiment.attacks[name], experiment.sample
+    return on_network(experiment, attack=attack, sample=sample, seed=CONFIG.seed, **settings)
+
+
+def attack_code(wildcards):
+    source, _ = IMPLEMENTATIONS[experiment_of(wildcards).attacks[wildcards.attack].kind]
+    return code_hash("advrepro.jobs.attack", source)
+
+
+def robustness_settings(wildcards):
+    experiment = experiment_of(wildcards)
+    check = experiment.evaluation
+    attack = check.attack(experiment.radius)
+    return on_network(experiment, attack=attack, count=check.images, seed=CONFIG.seed)

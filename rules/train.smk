@@ -1,0 +1,46 @@
+# Train the first paper's victims and the second paper's robust networks.
+
+TRAIN = (
+    "--images {input.images:q} --weights {output.weights:q} --rows {output.rows:q} "
+    "{resources.checkpoint}"
+)
+
+
+rule victim:
+    input:
+        checkpoint_receipt,
+        images=IMAGES,
+    output:
+        **run_files(layout.VICTIM),
+        weights=VICTIM_WEIGHTS,
+    log:
+        f"{OUT}/logs/victim/{{experiment}}.log",
+    conda:
+        ENV
+    threads: THREADS
+    resources:
+        gpu=1,
+        mem_mb=memory_mb,
+        runtime=minutes(60),
+        checkpoint=checkpoint_option,
+    params:
+        settings=lambda w: training_settings(w, seed=CONFIG.seed),
+        code=code_hash("advrepro.jobs.train"),
+    shell:
+        job("train", TRAIN)
+
+
+use rule victim as adversarial_training with:
+    output:
+        **run_files(layout.TRAINING),
+        weights=ROBUST_WEIGHTS,
+    log:
+        f"{OUT}/logs/training/{{experiment}}_{{method}}_seed{{seed}}.log",
+    resources:
+        gpu=1,
+        mem_mb=memory_mb,
+        runtime=minutes(180),
+        checkpoint=checkpoint_option,
+    params:
+        settings=adversarial_training_settings,
+        code=code_hash("advrepro.jobs.train"),

@@ -1,0 +1,23 @@
+"""An attack's state is nested tuples of tensors, each with a row per image."""
+
+from typing import Any, TypeVar
+
+import torch
+from torch import Tensor
+from torch.utils._pytree import tree_map
+
+State = TypeVar("State", bound=tuple[Any, ...])
+PIXELS = (1, 2, 3)  # the dimensions of one image
+
+
+def per_image(values: Tensor) -> Tensor:
+    """One value per image, shaped to multiply a batch of images."""
+    return values[:, None, None, None]
+
+
+def take(state: State, rows: Tensor | slice) -> State:
+    return tree_map(lambda tensor: tensor[rows], state)
+
+
+def join(parts: list[State]) -> State:
+    return parts[0] if len(parts) == 1 else tree_map(lambda *each: torch.cat(each), *parts)

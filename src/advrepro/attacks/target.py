@@ -1,0 +1,165 @@
+"""The model as an attack sees it: logits, their pullback, and steps run batch by batch."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any, Protocol, TypeVar
+
+import torch
+from torch import Tensor, nn
+
+from advrepro.attacks.losses import lead
+from advrepro.attacks.rows import PIXELS, State, join, per_image, take
+from advrepro.hardware import Stopwatch
+from advrepro.progress import Heartbeat
+from advrepro.speed import batching
+from advrepro.speed.replay import Replay
+from advrepro.speed.streamline import streamline
+
+Pullback = Callable[[Tensor], Tensor]  # a slope on the logits -> a gradient on the images
+Step = Callable[["Target", State], State]
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+HALF_SLOPE = 64.0  # each image's slope is scaled to this size, so float16 gradients don't underflow
+# How far rounding can move a margin, in units of the largest logit's last place.
+ROUNDING_UNITS = {torch.float16: 4, torch.float32: 64, torch.float64: 64}
+
+
+class Attack(Protocol):
+    def __call__(
+        self, target: "Target", images: Tensor, labels: Tensor, generator: torch.Generator
+    ) -> Tensor:
+        """The adversarial images. No image's result may depend on the others."""
+
+
+class Target:
+    def __init__(
+        self,
+        model: nn.Module,
+        images: Tensor,
+        device: torch.device,
+        half: bool = False,
+        compile: bool = False,
+        batch_size: int | None = None,
+    ) -> None:
+        self.compiled = compile
+        self.graphed = compile and device.type == "cuda"
+        self.device = device
+        self.warmup = Stopwatch(device)
+        self.passes = 0  # backward passes, summed over images
+        self.gradient_counts = torch.zeros(2, device=device)  # unusable, all
+        self._ready: dict[tuple[object, int], Callable[..., Any]] = {}
+        self._fused: dict[object, Any] = {}
+        self._heartbeat = Heartbeat()
+        with self.warmup.running():
+            dtype = torch.float16 if half else images.dtype
+            fast = streamline(model, images[:1].to(device), dtype)
+            self.dtype = images.dtype if fast is None else dtype
+            self.layout = torch.contiguous_format if fast is None else torch.channels_last
+            self.network = model if fast is None else fast
+            self.batch_size = batch_size or batching.batch_size(
+                self.network, images, device, self.graphed
+            )
+        self.rounding = ROUNDING_UNITS[self.dtype] * torch.finfo(self.dtype).eps
+
+    def slack(self, logits: Tensor) -> Tensor:
+        """How far a rival must lead for the model to agree in any precision and batch."""
+        return self.rounding * logits.abs().amax(1)
+
+    def fooled(self, logits: Tensor, own: Tensor, confidence: float = 0.0) -> Tensor:
+        return lead(logits, own) < -(confidence + self.slack(logits))
+
+    def fuse(self, function: Function) -> Function:
+        """`function`, compiled to a few kernels if this target compiles."""
+        if self.compiled and function not in self._fused:
+            self._fused[function] = torch.compile(function, dynamic=False)
+        return self._fused.get(function, function)
+
+    def linearise(self, batch: Tensor) -> tuple[Tensor, Pullback]:
+        """One forward pass, shared by any number of backward passes. For use inside a step."""
+        batch = batch.detach().contiguous(memory_format=self.layout).requires_grad_()
+        logits = self.fuse(self.network)(batch)
+
+        def pullback(slope: Tensor) -> Tensor:
+            scaled, unit = self.fuse(self._scale)(slope)
+            (gradient,) = torch.autograd.grad(logits, batch, scaled, retain_graph=True)
+            return self.fuse(self._unscale)(gradient, slope, unit)
+
+        return logits.detach(), pullback
+
+    def logits(self, images: Tensor) -> Tensor:
+        blank = images.new_empty(len(images), 0)
+        return self.repeat(_classify, (images, blank), times=1, gradients=0)[1]
+
+    def repeat(self, step: Step[State], state: State, times: int, gradients: int = 1) -> State:
+        """Take a step, which costs `gradients` backward passes, `times` times on every row."""
+        parts = []
+        for first in range(0, len(state[0]), self.batch_size):
+            batch = take(state, slice(first, first + self.batch_size))
+            parts.append(self._repeat_on_batch(step, batch, times))
+            self.passes += len(batch[0]) * times * gradients
+            self._heartbeat(f"{self.passes:,} gradients taken")
+        return join(parts)
+
+    def repeat_until(
+        self,
+        step: Step[State],
+        state: State,
+        rounds: Iterable[int],
+        finished: Callable[[State, State], Tensor],
+        gradients: int = 1,
+    ) -> Tensor:
+        """Each row's first field at its end. Between rounds, finished rows make way for others."""
+        result = state[0].clone()
+        alive = torch.arange(len(result), device=self.device)
+        for times in rounds:
+            if len(alive) == 0:
+                break
+            before, state = state, self.repeat(step, state, times, gradients)
+            done = finished(before, state)
+            leaving, staying = done.nonzero()[:, 0], (~done).nonzero()[:, 0]
+            if len(leaving):
+                result[alive[leaving]] = state[0][leaving]
+                alive, state = alive[staying], take(state, staying)
+        result[alive] = state[0]
+        return result
+
+    def _repeat_on_batch(self, step: Step[State], batch: State, times: int) -> State:
+        rows = len(batch[0])
+        size = batching.padded_size(rows, self.batch_size, self.device, self.graphed)
+        if size > rows:
+            batch = take(batch, torch.arange(size, device=self.device) % rows)
+        if (step, size) not in self._ready:
+            with self.warmup.running():
+                self._ready[step, size] = self._prepare(step, batch)
+        return take(self._ready[step, size](batch, times), slice(rows))
+
+    def _prepare(self, step: Step[State], example: State) -> Callable[[State, int], State]:
+        if self.graphed and step is not _classify:
+            return Replay(partial(step, self), example)
+        if self.device.type == "cuda":
+            step(self, example)  # loads kernels and plans convolutions, off the clock
+
+        def loop(state: State, times: int) -> State:
+            for _ in range(times):
+                state = step(self, state)
+            return state
+
+        return loop
+
+    def _scale(self, slope: Tensor) -> tuple[Tensor, Tensor | None]:
+        if self.dtype != torch.float16:
+            return slope, None
+        unit = slope.abs().amax(1).clamp(min=1e-30) / HALF_SLOPE
+        return slope / unit[:, None], per_image(unit)
+
+    def _unscale(self, gradient: Tensor, slope: Tensor, unit: Tensor | None) -> Tensor:
+        size = gradient.abs().sum(PIXELS)
+        unusable = ~size.isfinite() | ((size == 0) & slope.any(1))
+        self.gradient_counts += torch.stack([unusable, torch.ones_like(unusable)]).sum(1)
+        gradient = gradient.nan_to_num(0.0, 0.0, 0.0)
+        return gradient if unit is None else gradient * unit
+
+
+def _classify(target: Target, state: tuple[Tensor, Tensor]) -> tuple[Tensor, Tensor]:
+    with torch.no_grad():
+        return state[0][:, :0], target.network(state[0].contiguous(memory_format=target.layout))

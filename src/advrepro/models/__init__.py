@@ -1,0 +1,1 @@
+"""The networks. Each takes pixels in [0, 1] and returns logits."""

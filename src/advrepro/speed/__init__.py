@@ -1,0 +1,1 @@
+"""Ways to do the same arithmetic sooner. Each is tested against the plain way."""

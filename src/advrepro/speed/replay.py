@@ -1,0 +1,43 @@
+"""Record a step as one CUDA graph, so that repeating it costs the host nothing."""
+
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+import torch
+from torch.utils._pytree import tree_leaves, tree_map
+
+State = TypeVar("State")  # nested tuples of tensors
+
+
+def overwrite(state: State, new: State) -> None:
+    """Copy `new` into the tensors of `state`, even if it holds some of them in other places."""
+    slots = tree_leaves(state)
+    changed = [
+        (slot, value.clone() if any(value is other for other in slots) else value)
+        for slot, value in zip(slots, tree_leaves(new), strict=True)
+        if value is not slot
+    ]
+    for slot, value in changed:
+        slot.copy_(value)
+
+
+class Replay(Generic[State]):
+    """`step` as a graph over states shaped like `example`. Recording calls `step` three times."""
+
+    def __init__(self, step: Callable[[State], State], example: State) -> None:
+        self.state = tree_map(torch.clone, example)
+        stream = torch.cuda.Stream()
+        stream.wait_stream(torch.cuda.current_stream())
+        with torch.cuda.stream(stream):
+            for _ in range(2):  # compilation and autotuning cannot happen while recording
+                step(self.state)
+        torch.cuda.current_stream().wait_stream(stream)
+        self.graph = torch.cuda.CUDAGraph()
+        with torch.cuda.graph(self.graph, stream=stream):
+            overwrite(self.state, step(self.state))
+
+    def __call__(self, state: State, times: int = 1) -> State:
+        overwrite(self.state, state)
+        for _ in range(times):
+            self.graph.replay()
+        return tree_map(torch.clone, self.state)

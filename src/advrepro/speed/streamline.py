@@ -1,0 +1,60 @@
+"""A faster copy of a model for attacks: frozen, folded, channels-last and, on a GPU, float16."""
+
+from collections import Counter
+from copy import deepcopy
+
+import torch
+from torch import Tensor, fx, nn
+from torch.nn.utils import fuse_conv_bn_eval
+
+from advrepro.progress import log
+from advrepro.speed.narrow import NarrowConv, is_narrow
+
+
+class Cast(nn.Module):
+    """Runs a network in another precision than its caller's."""
+
+    def __init__(self, network: nn.Module, dtype: torch.dtype) -> None:
+        super().__init__()
+        self.network = network.to(dtype)
+        self.dtype = dtype
+
+    def forward(self, images: Tensor) -> Tensor:
+        return self.network(images.to(self.dtype)).to(images.dtype)
+
+
+def fold_batch_norms(model: nn.Module) -> None:
+    """Absorb each batch norm into the convolution that feeds only it."""
+    try:
+        calls = [node for node in fx.Tracer().trace(model).nodes if node.op == "call_module"]
+    except Exception:  # a model can refuse tracing in any number of ways, and runs without it
+        return
+    # The trace only finds the pairs. The model keeps its own forward, hooks and custom gradients.
+    uses = Counter(node.target for node in calls)
+    once = {node: model.get_submodule(str(node.target)) for node in calls if uses[node.target] == 1}
+    for node, norm in once.items():
+        if type(norm) is nn.BatchNorm2d and norm.track_running_stats:
+            (source,) = node.all_input_nodes
+            if type(conv := once.get(source)) is nn.Conv2d and len(source.users) == 1:
+                model.set_submodule(str(source.target), fuse_conv_bn_eval(conv, norm))
+                model.set_submodule(str(node.target), nn.Identity())
+
+
+def streamline(model: nn.Module, example: Tensor, dtype: torch.dtype) -> nn.Module | None:
+    """The fast copy of an eval-mode model, or None if it does not give the model's answers."""
+    try:
+        copy = deepcopy(model)
+        fold_batch_norms(copy)
+        for name, layer in list(copy.named_modules()):
+            if name and isinstance(layer, nn.Conv2d) and is_narrow(layer):
+                copy.set_submodule(name, NarrowConv(layer))
+        copy.requires_grad_(False).to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        fast = Cast(copy, dtype)
+        with torch.no_grad():
+            expected = model(example)
+            got = fast(example.contiguous(memory_format=torch.channels_last))
+    except Exception as error:  # such as .view() on a channels-last tensor
+        log.info("The model runs as it is, because a faster copy failed: %s", error)
+        return None
+    tolerance = torch.finfo(dtype).eps ** 0.5 * expected.abs().max()
+    return fast if (got - expected).abs().max() <= tolerance else None

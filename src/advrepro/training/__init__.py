@@ -1,0 +1,1 @@
+"""Fine-tuning and adversarial training, in one loop."""

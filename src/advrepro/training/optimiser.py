@@ -1,0 +1,69 @@
+"""An optimiser whose rate and momentum live on the device, so that a CUDA graph can vary them."""
+
+import torch
+from torch import Tensor, nn
+
+from advrepro.config.training import Recipe
+
+
+def schedule(recipe: Recipe, steps: int) -> Tensor:
+    """For each step, the share of the peak rate: a triangle, or ones."""
+    if recipe.peak_at is None:
+        return torch.ones(steps)
+    progress = torch.arange(steps, dtype=torch.float64) / steps
+    return torch.minimum(progress / recipe.peak_at, (1 - progress) / (1 - recipe.peak_at)).float()
+
+
+class Optimiser:
+    def __init__(self, model: nn.Module, recipe: Recipe, half: bool) -> None:
+        self.recipe = recipe
+        weights = list(model.parameters())
+        device = weights[0].device
+        head = [module for module in model.modules() if isinstance(module, nn.Linear)][-1]
+        in_head = set(head.parameters())
+        groups = [
+            {"params": [w for w in weights if w not in in_head], "peak": recipe.rate},
+            {
+                "params": [w for w in weights if w in in_head],
+                "peak": recipe.head_rate or recipe.rate,
+            },
+        ]
+        for group in groups:
+            group["lr"] = torch.zeros((), device=device)
+        self.scaler = torch.amp.GradScaler(device.type, init_scale=2.0**10, enabled=half)
+        self.velocities = []
+        self.inner: torch.optim.Optimizer
+        if recipe.optimiser == "adam":
+            self.inner = torch.optim.Adam(
+                groups,
+                betas=(recipe.momentum, 0.999),
+                weight_decay=recipe.weight_decay,
+                fused=True,
+                capturable=device.type == "cuda",
+            )
+        else:
+            # torch takes momentum only as a constant, so it is given 1 and `step` does the decay.
+            self.inner = torch.optim.SGD(
+                groups, momentum=1.0, weight_decay=recipe.weight_decay, fused=True
+            )
+            self.velocities = [torch.zeros_like(weight) for weight in weights]
+            for weight, velocity in zip(weights, self.velocities, strict=True):
+                self.inner.state[weight]["momentum_buffer"] = velocity
+
+    def step(self, loss: Tensor, level: Tensor) -> None:
+        """Descend on `loss` at `level` times the peak rate."""
+        self.inner.zero_grad()
+        self.scaler.scale(loss).backward()
+        for group in self.inner.param_groups:
+            group["lr"].copy_(group["peak"] * level)
+        if self.velocities:
+            momentum = self.recipe.momentum - self.recipe.momentum_dip * level
+            torch._foreach_mul_(self.velocities, momentum)
+        self.scaler.step(self.inner)
+        self.scaler.update()
+
+    def forget(self) -> None:
+        """Return to the state before any step, in place."""
+        for state in self.inner.state.values():
+            for tensor in state.values():
+                tensor.zero_()
