@@ -13,7 +13,8 @@ training_seeds: [0] # adversarial training is repeated for each
 # ---- Tan and Pu: FOGDM and GSDM ----
 
 # Descent on f(u) = 0.1 u1^2 + 2 u2^2 from (-5, -2). The paper states the rate in Figure 3 and the
-# last of Figure 5, and the order in Figures 3b, 4 and 5; other rates and orders are inferred.
+# last of Figure 5, and the order in Figures 3b, 4 and 5; other rates and orders are inferred,
+# and Figure 3c is calibrated to its caption.
 toy:
   fogdm_figure1:
     - {rule: gd, rate: 0.01, steps: 20}
@@ -54,7 +55,7 @@ pets:
     fogdm:
       kind: fogdm
       c: 1
-      order: 1.8 # inferred
+      order: 1.8 # calibrated: stated nowhere, and lower orders cannot give the published arr
       offset: 0.01
       steps: 10
       rate: 0.05
@@ -146,6 +147,9 @@ tables:
   mirp_table3: {experiment: cifar10, methods: [mirp, carry_momentum, carry_perturbation, momentum]}
   mirp_table4: {experiment: cifar10, methods: [mirp, mirp_decay_0.6]}
 
+# A stronger evaluation than the paper's. Only `snakemake autoattack` runs it.
+autoattack: {experiment: cifar10, methods: [mirp, momentum, fgsm, pgd]}
+
 # ---- What differs between the scales ----
 
 scales:
@@ -186,10 +190,11 @@ scales:
       radius: 8/255
       probe: {images: 500, steps: 10}
       evaluation: {images: all, steps: 50, restarts: 10}
-      compile: true
+      compile: true # the evaluation is long enough to repay it
     cifar100:
       <<: *paper_cifar
       data: {source: cifar100}
+    autoattack: {images: 1000}
 
   small: # real data, cut to fit two CPU cores
     pets:
@@ -209,28 +214,30 @@ scales:
     cifar100:
       <<: *small_cifar
       data: {source: cifar100, train_images: 10000}
+    autoattack: {images: 50}
 
   demo: # stand-ins that ship inside the dependencies
     pets:
-      data: {source: photos, size: 48, train_images: 1000, test_images: 200}
+      data: {source: photos, size: 64, train_images: 1000, test_images: 200}
       network: {architecture: convnet, standardise: &centred {mean: [0.5], std: [0.25]}}
       recipe: {optimiser: adam, epochs: 12, batch_size: 50, rate: 0.003, peak_at: 0.4}
-      sample: {images: 200, shown: [cat, astronaut]}
+      sample: {images: 100, shown: [cat, astronaut]}
     order_sweep: {shown: coffee}
     mnist:
       data: {source: digits}
       network: {weights: random}
-      recipe: {epochs: 10, rate: 0.02, momentum: 0.9}
+      recipe: {epochs: 20, rate: 0.01, momentum: 0.9}
       sample: {images: 300}
     cifar10: &demo_cifar
       data: {source: digits}
-      network: {architecture: convnet}
+      network: {architecture: convnet, standardise: {mean: [0.1307], std: [0.3081]}}
       recipe: {optimiser: adam, epochs: 6, batch_size: 100, rate: 0.003, peak_at: 0.4}
-      radius: 0.15 # at 0.2 or more, so few digits give a constant answer
+      radius: 0.1 # from 0.15 on, some runs on so few digits collapse to a constant answer
       probe: {images: 200, steps: 10}
       evaluation: {images: 300, steps: 20, restarts: 3}
     cifar100:
       <<: *demo_cifar
       data: {source: photos, size: 32, train_images: 2000, test_images: 500}
       network: {architecture: convnet, standardise: *centred}
-      radius: 8/255
+      radius: 16/255
+    autoattack: {images: 20}

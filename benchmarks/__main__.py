@@ -12,6 +12,7 @@ from torch import Tensor, nn
 
 from advrepro.attacks import CW, FOGDM, GSDM, PGD, DeepFool
 from advrepro.config.data import DataSettings
+from advrepro.config.experiments import Config
 from advrepro.config.load import load
 from advrepro.config.training import Standardisation, Threat
 from advrepro.data.checkpoints import checkpoint_path
@@ -19,6 +20,7 @@ from advrepro.data.prepare import prepare
 from advrepro.hardware import pick_device
 from advrepro.jobs.runs import describe_environment
 from advrepro.models.build import standardised
+from advrepro.models.preact import preact_resnet18
 from benchmarks import checkpoints, training
 from benchmarks.attacks import Case, our_entrants, peer_entrants
 from benchmarks.measure import race
@@ -27,6 +29,11 @@ DEVICE = pick_device("auto")
 GPU = DEVICE.type == "cuda"
 IMAGENET = Standardisation(mean=(0.485, 0.456, 0.406), std=(0.229, 0.224, 0.225))
 PET_CLASSES = slice(151, 186)  # 35 of ImageNet's dog breeds, for a head the size of Table 1's
+
+
+def paper_config() -> Config:
+    settings = yaml.safe_load((Path(__file__).parents[1] / "config.yaml").read_bytes())
+    return load(settings | {"scale": "paper"})
 
 
 @cache
@@ -56,13 +63,16 @@ def pets_case(data_dir: Path, architecture: str, size: int, count: int) -> Case:
 
 
 def attack_race(title: str, case: Case, attack: PGD | CW | DeepFool, rounds: int) -> None:
+    # Autotuning helps a peer only if its batches keep their size.
+    torch.backends.cudnn.benchmark = getattr(attack, "keep", "any") != "any"
     ours = our_entrants(case, attack)
     if attack.kind == "cw":  # the first paper's attacks should cost no more per step
         for other in (FOGDM(c=attack.c, steps=attack.steps), GSDM(c=attack.c, steps=attack.steps)):
             name = f"advrepro's {type(other).__name__}"
             ours[name] = our_entrants(case, other)["advrepro"]
     peers = peer_entrants(case, attack, trial_steps=1 if attack.kind == "deepfool" else 3)
-    race(f"{title}, {len(case.images):,} images", ours, peers, DEVICE, rounds)
+    required = attack.steps if attack.kind == "cw" else 0  # torchattacks' abort cannot be disabled
+    race(f"{title}, {len(case.images):,} images", ours, peers, DEVICE, rounds, required)
 
 
 def robust(data_dir: Path, rounds: int) -> None:
@@ -70,6 +80,15 @@ def robust(data_dir: Path, rounds: int) -> None:
     case = labelled_case(model, data_dir, "cifar10", 10_000 if GPU else 1000)
     attack = PGD(radius=2 / 255, step_size=0.5 / 255, steps=50, restarts=10)
     attack_race("PGD-50-10 on a robust CIFAR-10 network", case, attack, rounds)
+
+
+def preact(data_dir: Path, rounds: int) -> None:
+    """Needs the pipeline's own network: `snakemake mirp_table1 --config scale=paper`."""
+    model = standardised(preact_resnet18(), paper_config().cifar10.network.standardise).eval()
+    model.load_state_dict(load_file("results/paper/weights/cifar10/fgsm/seed0.safetensors"))
+    attack = PGD(radius=8 / 255, step_size=2 / 255, steps=50, restarts=10)
+    case = labelled_case(model, data_dir, "cifar10", 1000)
+    attack_race("PGD-50-10 on an FGSM-trained PreActResNet-18", case, attack, rounds)
 
 
 def deepfool(data_dir: Path, rounds: int) -> None:
@@ -94,26 +113,24 @@ def resnet50(data_dir: Path, rounds: int) -> None:
 
 
 def train(data_dir: Path, rounds: int) -> None:
-    settings = yaml.safe_load((Path(__file__).parents[1] / "config.yaml").read_bytes())
-    config = load(settings | {"scale": "paper"})
-    pixels, labels = (x[: 12_800 if GPU else 128] for x in images_of(data_dir, "cifar10")[:2])
+    config = paper_config()
+    torch.backends.cudnn.benchmark = True
+    pixels, labels = (x[: 6400 if GPU else 128] for x in images_of(data_dir, "cifar10")[:2])
     for name in ("fgsm", "mirp", "pgd"):
         threat = Threat(method=config.methods[name], radius=config.cifar10.radius)
         title = f"{threat.method.title} training of PreActResNet-18, {len(labels):,} images"
         race(title, *training.entrants(config.cifar10, threat, pixels, labels), DEVICE, rounds)
 
 
-RACES = {each.__name__: each for each in (robust, deepfool, lenet, resnet50, train)}
+RACES = {each.__name__: each for each in (robust, deepfool, lenet, resnet50, train, preact)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", nargs="+", choices=RACES, default=list(RACES))
+    parser.add_argument("--only", nargs="+", choices=RACES, default=list(RACES)[:-1])
     parser.add_argument("--data-dir", type=Path, default=Path("data"))
     parser.add_argument("--rounds", type=int, default=2)
     options = parser.parse_args()
-    # The peers' best on a GPU. Our attacks set their own flags.
-    torch.backends.cudnn.benchmark = True
-    torch.set_float32_matmul_precision("high" if GPU else "highest")
+    torch.set_float32_matmul_precision("high" if GPU else "highest")  # TF32, for the peers
     environment = describe_environment(DEVICE, torch.float32)
     print(f"## {environment.hardware}; torch {torch.__version__}")
     for chosen in options.only:

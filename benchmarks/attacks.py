@@ -14,7 +14,7 @@ from advrepro.hardware import Stopwatch
 from benchmarks.measure import Entrants, Lap
 from benchmarks.peers import PEERS, Peer
 
-HOPELESS = 3  # a peer this many times slower than the best in the trials sits the race out
+HOPELESS = 2  # a peer this many times slower than the best in the trials sits the race out
 
 
 @dataclass(frozen=True)
@@ -47,8 +47,9 @@ def describe(case: Case, adversarial: Tensor) -> str:
     with torch.no_grad(), torch.backends.cudnn.flags(enabled=True, allow_tf32=False):
         logits = torch.cat([case.model(x) for x in adversarial.split(case.batch_sizes[0])])
     fooled = logits.argmax(1) != case.labels
-    l2 = (adversarial - case.images).flatten(1).norm(dim=1)[fooled].mean()
-    return f"accuracy {100 - 100 * fooled.double().mean():.1f}%, L2 {l2:.3f}"
+    change = (adversarial - case.images).flatten(1)
+    l2, linf = change.norm(dim=1)[fooled].mean(), 255 * change.abs().max()
+    return f"{100 - 100 * fooled.double().mean():.1f}% left; L2 {l2:.3f}; L∞ {linf:.1f}/255"
 
 
 def our_lap(case: Case, attack: Attack, **options: object) -> Lap:

@@ -31,14 +31,19 @@ def with_peak_memory(entrant: Callable[[], Lap], device: torch.device) -> Lap:
     return replace(lap, peak_mib=int(kib) / 2**10)
 
 
-def race(title: str, ours: Entrants, peers: Entrants, device: torch.device, rounds: int) -> None:
-    """Run everyone in turn, `rounds` times over, and report each one's best lap."""
+def race(
+    title: str, ours: Entrants, peers: Entrants, device: torch.device, rounds: int, passes: int = 0
+) -> None:
+    """Run everyone in turn, `rounds` times over, and report each one's best lap.
+
+    A peer that gives up before `passes` is shown, but has not done the same work.
+    """
     laps: dict[str, list[Lap]] = {name: [] for name in ours | peers}
     for _ in range(rounds):
         for name, entrant in (ours | peers).items():
             laps[name].append(with_peak_memory(entrant, device))
     best = {name: min(each, key=lambda lap: lap.seconds) for name, each in laps.items()}
-    to_beat = min(best[name].seconds for name in peers)
+    to_beat = min(best[name].seconds for name in peers if best[name].passes >= passes)
     print(f"\n### {title}\n")
     print("| | Seconds | Speed against best peer | Warm-up | Passes | Peak MiB | Result |")
     print("|---|--:|--:|--:|--:|--:|---|")

@@ -77,7 +77,7 @@ def our_lap(experiment: TrainingExperiment, threat: Threat, pixels: Tensor, labe
     warmup, clock, gpu = Stopwatch(pixels.device), Stopwatch(pixels.device), pixels.is_cuda
     model = _model(experiment, pixels.device)
     with warmup.running():
-        trainer = Trainer(model, pixels, labels, experiment.recipe, threat, half=gpu, compile=gpu)
+        trainer = Trainer(model, pixels, labels, experiment.recipe, threat, half=gpu)
         trainer.warm_up()
     with clock.running():
         loss, _ = trainer.epoch()

@@ -82,3 +82,25 @@ rule robustness:
         code=code_hash("advrepro.jobs.robustness"),
     shell:
         job("robustness", ATTACK)
+
+
+rule autoattack_suite:
+    input:
+        images=IMAGES,
+        weights=ROBUST_WEIGHTS,
+    output:
+        **run_files(layout.AUTOATTACK),
+    log:
+        f"{OUT}/logs/autoattack/{{experiment}}_{{method}}_seed{{seed}}.log",
+    conda:
+        ENV
+    threads: THREADS
+    resources:
+        gpu=1,
+        mem_mb=memory_mb,
+        runtime=minutes(60),
+    params:
+        settings=autoattack_settings,
+        code=code_hash("advrepro.jobs.autoattack"),
+    shell:
+        job("autoattack", ATTACK)

@@ -3,6 +3,7 @@
 import shutil
 
 from advrepro.config.attacks import IMPLEMENTATIONS
+from advrepro.config.experiments import Compute
 from advrepro.config.training import Threat
 from advrepro.data.checkpoints import checkpoint_path
 
@@ -34,11 +35,14 @@ def checkpoint_receipt(wildcards):
 def checkpoint_option(wildcards):
     """A resource, not a param, so that moving data_dir retrains nothing."""
     name = experiment_of(wildcards).network.checkpoint
-    return shlex.join(["--checkpoint", str(checkpoint_path(name, CONFIG.data_dir))]) if name else " "
+    return (
+        shlex.join(["--checkpoint", str(checkpoint_path(name, CONFIG.data_dir))]) if name else " "
+    )
 
 
-def on_network(experiment, **settings):
-    return as_json(network=experiment.network, compute=CONFIG.compute(experiment), **settings)
+def on_network(experiment, compile=False, **settings):
+    compute = Compute(device=CONFIG.device, precision=CONFIG.precision, compile=compile)
+    return as_json(network=experiment.network, compute=compute, **settings)
 
 
 def training_settings(wildcards, **settings):
@@ -55,7 +59,9 @@ def adversarial_training_settings(wildcards):
 
 def attack_settings(experiment, name, **settings):
     attack, sample = experiment.attacks[name], experiment.sample
-    return on_network(experiment, attack=attack, sample=sample, seed=CONFIG.seed, **settings)
+    return on_network(
+        experiment, experiment.compile, attack=attack, sample=sample, seed=CONFIG.seed, **settings
+    )
 
 
 def attack_code(wildcards):
@@ -67,4 +73,11 @@ def robustness_settings(wildcards):
     experiment = experiment_of(wildcards)
     check = experiment.evaluation
     attack = check.attack(experiment.radius)
-    return on_network(experiment, attack=attack, count=check.images, seed=CONFIG.seed)
+    return on_network(
+        experiment, experiment.compile, attack=attack, count=check.images, seed=CONFIG.seed
+    )
+
+
+def autoattack_settings(wildcards):
+    experiment, count = experiment_of(wildcards), CONFIG.autoattack.images
+    return on_network(experiment, radius=experiment.radius, count=count, seed=CONFIG.seed)

@@ -10,7 +10,7 @@ from itertools import chain
 import torch
 from torch import Tensor, nn
 
-from advrepro.attacks.target import Attack, Target
+from advrepro.attacks.target import Attack, Sources, Target
 from advrepro.checks import check_inputs, check_outputs
 from advrepro.config.fields import Precision
 from advrepro.errors import InputError
@@ -101,11 +101,13 @@ def _attack_in_pools(
     pool = pool_size(images, target.batch_size, target.device)
     for first in range(0, len(images), pool):
         rows = slice(first, first + pool)
-        sources = images[rows].to(target.device, memory_format=target.layout, copy=True)
-        clean[rows] = _judge(model, sources, target.batch_size).argmax(1)
+        pixels = images[rows].to(target.device, memory_format=target.layout, copy=True)
+        logits = _judge(model, pixels, target.batch_size)
+        clean[rows] = logits.argmax(1)
+        sources = Sources(pixels, labels[rows].to(target.device), logits)
         generator = torch.Generator().manual_seed(seed)  # afresh, so that pooling changes nothing
         with clock.running():
-            found = attack(target, sources, labels[rows].to(target.device), generator)
+            found = attack(target, sources, generator)
         adversarial[rows] = found
         predicted[rows] = _judge(model, found, target.batch_size).argmax(1)
         heartbeat(f"{first + len(found):,} of {len(images):,} images attacked")

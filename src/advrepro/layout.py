@@ -6,13 +6,14 @@ FOGDM_ITEMS = [*(f"fogdm_figure{n}" for n in range(1, 10)), "fogdm_table1", "fog
 MIRP_ITEMS = [f"mirp_table{n}" for n in range(1, 5)]
 ITEMS = FOGDM_ITEMS + MIRP_ITEMS
 
-# A run is <stem>.csv with its rows, <stem>.json with its record and, if it has pictures, <stem>.npz.
+# A run is <stem>.csv with its rows, <stem>.json with its record, and <stem>.npz with any pictures.
 TOY = "runs/toy"
 ORDER_SWEEP = "runs/pets/order_sweep"
 VICTIM = "runs/{experiment}/victim"
 ATTACK = "runs/{experiment}/attacks/{attack}"
 TRAINING = "runs/{experiment}/{method}/seed{seed}/training"
 ROBUSTNESS = "runs/{experiment}/{method}/seed{seed}/robustness"
+AUTOATTACK = "runs/{experiment}/{method}/seed{seed}/autoattack"
 
 ATTACK_ITEMS = {
     "fogdm_table1": "pets",

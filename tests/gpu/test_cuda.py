@@ -61,6 +61,6 @@ def test_a_recorded_training_step_equals_the_plain_one(optimiser, start):
     torch.testing.assert_close(recorded, plain)
 
 
-def test_compiled_float16_training_follows_float32():
-    losses, _ = train("sgd", "carried", graphs=True, half=True, compile=True)
+def test_float16_training_follows_float32():
+    losses, _ = train("sgd", "carried", graphs=True, half=True)
     assert losses == pytest.approx(train("sgd", "carried", graphs=False)[0], rel=0.02)

@@ -4,7 +4,7 @@ import pytest
 import torch
 
 from advrepro.config.training import Method, Threat
-from advrepro.training.adversary import Adversary, Carry
+from advrepro.training.adversary import Carry, perturb
 
 
 def image(*pixels):
@@ -16,7 +16,7 @@ CARRIED = Carry(delta=image(0.1, -0.1, 0.1, -0.02), momentum=image(0.8, -0.1, 0.
 NOISE = image(0.03, -0.03, -0.09, 0.09)
 
 
-def perturb(gradients, **method):
+def run(gradients, **method):
     """The result, and the points at which gradients were asked for."""
     points, answers = [], iter(gradients)
 
@@ -25,13 +25,12 @@ def perturb(gradients, **method):
         return next(answers)
 
     threat = Threat(method=Method(steps=len(gradients), step=1.25, **method), radius=0.1)
-    adversary = Adversary(threat, torch.device("cpu"))
-    return adversary.perturb(gradient_at, IMAGES, CARRIED, NOISE), points
+    return perturb(threat, gradient_at, IMAGES, CARRIED, NOISE), points
 
 
 def test_two_steps_of_mirp():
     gradients = [image(-1.0, 4, -10, 5), image(-2.0, 1, -1, 0)]
-    found, points = perturb(gradients, start="carried", decay=0.1, carry_momentum=True)
+    found, points = run(gradients, start="carried", decay=0.1, carry_momentum=True)
     # Step 1: the L1 norm is 20, so m = 0.1 (0.8, -0.1, 0.05, 0.05) + (-0.05, 0.2, -0.5, 0.25)
     # = (0.03, 0.19, -0.495, 0.255). Momentum overrules the first sign. Adding 0.125 sign(m) gives
     # (0.225, 0.025, -0.025, 0.105); the ball cuts the first to 0.1, and the box the last to 0.02.
@@ -53,12 +52,12 @@ def test_two_steps_of_mirp():
 @pytest.mark.parametrize("carry_momentum", [False, True])
 def test_what_each_setting_carries(start, point, carry_momentum):
     gradient = image(1.0, 1, 1, 1)
-    found, points = perturb([gradient], start=start, decay=0.5, carry_momentum=carry_momentum)
+    found, points = run([gradient], start=start, decay=0.5, carry_momentum=carry_momentum)
     torch.testing.assert_close(points[0], point)
     torch.testing.assert_close(found.momentum, 0.25 + carry_momentum * 0.5 * CARRIED.momentum)
 
 
 @pytest.mark.parametrize("value", [0.0, torch.nan, torch.inf])
 def test_a_useless_gradient_leaves_the_momentum_finite(value):
-    found, _ = perturb([image(*[value] * 4)], start="carried", decay=0.1, carry_momentum=True)
+    found, _ = run([image(*[value] * 4)], start="carried", decay=0.1, carry_momentum=True)
     torch.testing.assert_close(found.momentum, 0.1 * CARRIED.momentum)

@@ -7,7 +7,7 @@ from torch import Tensor
 
 from advrepro.attacks.losses import one_hot, rivals_only
 from advrepro.attacks.rows import PIXELS, per_image, take
-from advrepro.attacks.target import Target
+from advrepro.attacks.target import Sources, Target
 from advrepro.config.attacks import DeepFoolSettings
 
 NUDGE = 1e-4  # added to each step, so that a point on the boundary still crosses it
@@ -27,10 +27,8 @@ class Boundary(NamedTuple):
 
 
 class DeepFool(DeepFoolSettings):
-    def __call__(
-        self, target: Target, images: Tensor, labels: Tensor, generator: torch.Generator
-    ) -> Tensor:
-        logits = target.logits(images)
+    def __call__(self, target: Target, sources: Sources, generator: torch.Generator) -> Tensor:
+        images, labels, logits = sources
         own = labels if self.away_from == "label" else logits.argmax(1)
         count = min(self.rivals, logits.shape[1] - 1)
         rivals = rivals_only(logits, own).topk(count).indices

@@ -8,7 +8,7 @@ from torch import Tensor
 
 from advrepro.attacks import losses
 from advrepro.attacks.rows import PIXELS, per_image
-from advrepro.attacks.target import Target
+from advrepro.attacks.target import Sources, Target
 from advrepro.config.attacks import CWSettings, FOGDMSettings, GSDMSettings, PenaltySettings
 from advrepro.descent import Adam, FractionalDescent, Memory, Rule, SignDescent
 
@@ -45,16 +45,14 @@ class Penalty(PenaltySettings):
         """The first point and the rule's memory, given the start."""
         return w, ()
 
-    def __call__(
-        self, target: Target, images: Tensor, labels: Tensor, generator: torch.Generator
-    ) -> Tensor:
-        search = target.repeat(self._step, self._start(target, images, labels), self.steps)
+    def __call__(self, target: Target, sources: Sources, generator: torch.Generator) -> Tensor:
+        search = target.repeat(self._step, self._start(target, sources), self.steps)
         if self.keep == "last":
             return search.point
         return self._closest(target, search, target.logits(search.point)).point
 
-    def _start(self, target: Target, images: Tensor, labels: Tensor) -> Search:
-        logits = target.logits(images)
+    def _start(self, target: Target, sources: Sources) -> Search:
+        images, labels, logits = sources
         own = labels if self.away_from == "label" else logits.argmax(1)
         runner_up = losses.rivals_only(logits, own, self.zero_mask).argmax(1)
         match self.start:

@@ -7,7 +7,7 @@ from torch import Tensor
 
 from advrepro.attacks.losses import lead, log_odds
 from advrepro.attacks.rows import PIXELS, per_image
-from advrepro.attacks.target import Target
+from advrepro.attacks.target import Sources, Target
 from advrepro.config.attacks import PGDSettings
 
 ROUND = 4  # steps between looks for images that are fooled or going round in circles
@@ -33,9 +33,8 @@ def uniform_noise(images: Tensor, generator: torch.Generator) -> Tensor:
 
 
 class PGD(PGDSettings):
-    def __call__(
-        self, target: Target, images: Tensor, labels: Tensor, generator: torch.Generator
-    ) -> Tensor:
+    def __call__(self, target: Target, sources: Sources, generator: torch.Generator) -> Tensor:
+        images, labels, logits = sources
         if self.keep == "last":
             return target.repeat(
                 self._step, self._start(images, labels, generator), self.steps
@@ -45,7 +44,7 @@ class PGD(PGDSettings):
         rows = torch.arange(len(images), device=images.device)
         record = torch.full_like(rows, torch.inf, dtype=images.dtype)
         if self.keep == "any":
-            rows = rows[~target.fooled(target.logits(images), labels)]
+            rows = rows[~target.fooled(logits, labels)]
         for _ in range(self.restarts):
             if len(rows) == 0:
                 break

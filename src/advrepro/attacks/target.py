@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import Any, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 import torch
 from torch import Tensor, nn
@@ -24,10 +24,14 @@ HALF_SLOPE = 64.0  # each image's slope is scaled to this size, so float16 gradi
 ROUNDING_UNITS = {torch.float16: 4, torch.float32: 64, torch.float64: 64}
 
 
+class Sources(NamedTuple):
+    images: Tensor
+    labels: Tensor
+    logits: Tensor  # the untouched model's, on these images
+
+
 class Attack(Protocol):
-    def __call__(
-        self, target: "Target", images: Tensor, labels: Tensor, generator: torch.Generator
-    ) -> Tensor:
+    def __call__(self, target: "Target", sources: Sources, generator: torch.Generator) -> Tensor:
         """The adversarial images. No image's result may depend on the others."""
 
 

@@ -25,7 +25,7 @@ from advrepro.config.training import Method, Network, Recipe
 class Compute(Settings):
     device: Device = "auto"
     precision: Precision = "auto"
-    compile: bool = False  # acts only on a GPU
+    compile: bool = False  # for attacks on a GPU
 
 
 class Panel(Settings):
@@ -99,6 +99,10 @@ class TrainingTable(Settings):
     methods: Annotated[tuple[Name, ...], Field(min_length=1)]
 
 
+class AutoAttackTable(TrainingTable):
+    images: Count  # the first of those that PGD is run on
+
+
 ToyFigure = Literal[
     "fogdm_figure1", "fogdm_figure2", "fogdm_figure3", "fogdm_figure4", "fogdm_figure5"
 ]
@@ -122,15 +126,17 @@ class Config(Settings):
 
     methods: dict[Name, Method]
     tables: dict[MirpTable, TrainingTable]
+    autoattack: AutoAttackTable
     cifar10: TrainingExperiment
     cifar100: TrainingExperiment
 
     @model_validator(mode="after")
     def _references_must_resolve(self) -> Self:
-        for item, table in self.tables.items():
+        tables = {f"tables.{item}": table for item, table in self.tables.items()}
+        for key, table in (tables | {"autoattack": self.autoattack}).items():
             if unknown := set(table.methods) - set(self.methods):
                 raise ValueError(
-                    f"tables.{item}.methods: {', '.join(sorted(unknown))} is not among the "
+                    f"{key}.methods: {', '.join(sorted(unknown))} is not among the "
                     f"methods ({', '.join(self.methods)})"
                 )
         if not isinstance(self.pets.attacks.get("fogdm"), FOGDMSettings):
@@ -138,6 +144,3 @@ class Config(Settings):
         if len(set(self.training_seeds)) < len(self.training_seeds):
             raise ValueError("training_seeds: a seed is listed twice")
         return self
-
-    def compute(self, experiment: AttackExperiment | TrainingExperiment) -> Compute:
-        return Compute(device=self.device, precision=self.precision, compile=experiment.compile)

@@ -55,8 +55,9 @@ def load_photos(data: DataSettings) -> Loaded:
 
 
 def _crops(photographs: list[Image.Image], count: int, size: int, parity: int) -> Split:
-    """Squares of 70 to 98% of the shorter side, which keeps the subject recognisable.
+    """Squares of 30 to 80% of the shorter side, each at its own exposure and colour balance.
 
+    Without that, the mean colour would give the class away, and no attack would show anything.
     Training crops have even sides and test crops odd ones, so none is in both. They do overlap.
     """
     check_room(count, len(photographs))
@@ -65,7 +66,9 @@ def _crops(photographs: list[Image.Image], count: int, size: int, parity: int) -
     images = np.empty((count, 3, size, size), np.uint8)
     for index, label in enumerate(labels):
         photograph = photographs[label]
-        side = int(random.uniform(0.7, 0.98) * min(photograph.size)) // 2 * 2 + parity
+        side = int(random.uniform(0.3, 0.8) * min(photograph.size)) // 2 * 2 + parity
         left, top = (int(random.integers(extent - side + 1)) for extent in photograph.size)
-        images[index] = to_array(photograph.crop((left, top, left + side, top + side)), size)
+        crop = to_array(photograph.crop((left, top, left + side, top + side)), size)
+        gains = random.uniform(0.6, 1.2) * random.uniform(0.75, 1.25, (3, 1, 1))
+        images[index] = (gains * crop).clip(0, 255)
     return Split(images, labels)

@@ -1,6 +1,7 @@
 """Evaluate a trained network under PGD with restarts, by the strict rule and by Wong's."""
 
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 import torch
@@ -38,7 +39,8 @@ def main(
     sources, labels = as_tensors(sample)
     table = pd.DataFrame({"image": indices, "label": sample.labels})
     table[["clean", "wong", "strict"]] = NO_ANSWER
-    dtype, costs = torch.float32, {}
+    dtype = torch.float32
+    costs: dict[str, Any] = {}
 
     try:
         strict = evaluate(model, sources, labels, PGD(**attack.model_dump()), seed, **how)
@@ -48,7 +50,7 @@ def main(
         dtype, costs = strict.dtype, strict.costs()
         table["clean"], table["strict"] = strict.clean.numpy(), strict.predicted.numpy()
         table["wong"] = table["strict"]
-        # Both rules start from the same points, so an image that no restart fools stands under both.
+        # Both rules start from the same points, so an image never fooled stands under both.
         if (fooled := strict.fooled).any():
             by_loss = PGD(**attack.model_dump() | {"keep": "highest_loss"})
             wong = evaluate(model, sources[fooled], labels[fooled], by_loss, seed, **how)

@@ -1,6 +1,7 @@
 """What the jobs that run a network share: their inputs as tensors, and their outputs as a run."""
 
 import platform
+import shutil
 import subprocess
 import time
 from pathlib import Path
@@ -46,7 +47,8 @@ def save_run(
         table.to_csv(draft, index=False)
     if pictures is not None:
         with atomically(rows.with_suffix(".npz")) as draft:
-            np.savez_compressed(draft, **{name: x.numpy() for name, x in pictures.items()})
+            arrays = {name: x.numpy() for name, x in pictures.items()}
+            np.savez_compressed(draft, allow_pickle=False, **arrays)
     record = Record(
         settings=to_jsonable_python(settings),
         environment=describe_environment(device, dtype),
@@ -75,7 +77,7 @@ def describe_environment(device: torch.device, dtype: torch.dtype) -> Environmen
 def _commit() -> str | None:
     """The commit of the checkout that this code lies in, if it lies in one."""
     root = Path(__file__).parents[3]
-    if not (root / ".git").exists():
+    if not ((root / ".git").exists() and shutil.which("git")):
         return None
-    describe = ["git", "-C", root, "describe", "--always", "--dirty", "--abbrev=12"]
-    return subprocess.run(describe, capture_output=True, text=True).stdout.strip() or None  # type: ignore[arg-type]
+    describe = ["git", "-C", str(root), "describe", "--always", "--dirty", "--abbrev=12"]
+    return subprocess.run(describe, capture_output=True, text=True).stdout.strip() or None

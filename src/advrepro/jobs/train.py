@@ -17,9 +17,9 @@ from advrepro.data.checksums import verify
 from advrepro.data.dataset import read_record, read_split
 from advrepro.evaluation import evaluate
 from advrepro.files import atomically
-from advrepro.hardware import Stopwatch, uses_half
+from advrepro.hardware import Stopwatch, pick_device, uses_half
 from advrepro.jobs.command import run
-from advrepro.jobs.runs import as_tensors, options, save_run
+from advrepro.jobs.runs import as_tensors, save_run
 from advrepro.jobs.samples import draw
 from advrepro.models.build import build, standardised
 from advrepro.progress import log
@@ -41,9 +41,9 @@ def main(
     threat: Threat | None = None,
     probe: Check | None = None,
 ) -> None:
-    how = options(compute)
-    device, half = how["device"], uses_half(how["device"], compute.precision)
-    torch.backends.cudnn.benchmark = how["compile"]
+    device = pick_device(compute.device)
+    half = uses_half(device, compute.precision)
+    torch.backends.cudnn.benchmark = True
     torch.backends.cudnn.allow_tf32 = half
     torch.manual_seed(seed)  # the initial weights, and dropout
     data = read_record(images)
@@ -60,7 +60,7 @@ def main(
         pixels, labels = (torch.from_numpy(x).to(device) for x in (train.images, train.labels))
         trained = standardised(model, recipe.standardise_in_training).to(device)
         with warmup.running():
-            trainer = Trainer(trained, pixels, labels, recipe, threat, seed, half, how["compile"])
+            trainer = Trainer(trained, pixels, labels, recipe, threat, seed, half)
             trainer.warm_up()
         measure = _prober(model, images, probe, threat, compute) if probe and threat else dict
         history = list(_epochs(trainer, measure))

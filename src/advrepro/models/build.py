@@ -20,7 +20,9 @@ class Standardise(nn.Module):
         self.std = nn.Buffer(torch.tensor(settings.std).view(-1, 1, 1))
 
     def forward(self, images: Tensor) -> Tensor:
-        return (images - self.mean) / self.std
+        # Spread over a whole image first: broadcasting 3 values along channels-last rows is slow.
+        ones = torch.ones_like(images[:1])
+        return (images - self.mean * ones) * (ones / self.std)
 
 
 def standardised(network: nn.Module, settings: Standardisation | None) -> nn.Module:

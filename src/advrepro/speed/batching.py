@@ -26,11 +26,11 @@ def batch_size(network: nn.Module, images: Tensor, device: torch.device, graphed
     """Enough to keep the device busy, and no more than its cache or memory holds."""
     each = activation_bytes(network, images[0].to(device))
     if device.type == "cuda":
-        # Without a graph, each batch must be large enough to hide the host's launches.
-        wanted = max(32, (512 if graphed else 4096) * MIB // each)
+        # A graph pads every batch, so its batches are small; others must hide the host's launches.
+        wanted = max(32, min(1024, 2048 * MIB // each) if graphed else 4096 * MIB // each)
         size = min(wanted, max(1, torch.cuda.mem_get_info(device)[0] // (5 * each)))
     else:
-        size = max(8, 16 * MIB // each)
+        size = max(8, 32 * MIB // each)
     size = 2 ** int(math.log2(size))
     return min(size, len(images))
 

@@ -34,11 +34,13 @@ class NarrowConv(nn.Module):
         self.hop = max(1, math.isqrt(VECTOR // conv.in_channels) // stride)  # outputs per tile
         self.tile = self.hop * stride
         self.reach = (size - 1) // stride  # earlier outputs that also touch a tile
-        # The output at offset d from a tile's first saw the tile's pixel a through tap a - stride d.
+        # A tile's output number d saw its pixel number a through tap a - stride * d.
         taps = torch.arange(self.tile)[:, None] - stride * torch.arange(-self.reach, self.hop)
         taps[(taps < 0) | (taps >= size)] = size  # a zero, padded on
         weight = pad(conv.weight.detach(), [0, 1, 0, 1])[:, :, taps][..., taps]
-        self.tiled = nn.Buffer(weight.permute(2, 4, 1, 0, 3, 5).flatten(0, 2).contiguous())
+        weight = weight.permute(2, 4, 1, 0, 3, 5).flatten(0, 2)
+        self.used = len(weight)  # tensor cores want a multiple of 8 channels, so a few are idle
+        self.tiled = nn.Buffer(pad(weight, [0] * 7 + [-self.used % 8]))
 
     def forward(self, images: Tensor) -> Tensor:
         return _Tiled.apply(images, self)
@@ -54,7 +56,7 @@ class NarrowConv(nn.Module):
         else:
             tiles = conv2d(pad(slope, [self.reach, beyond] * 2), self.tiled, stride=self.hop)
         count, _, down, across = tiles.shape
-        pixels = tiles.permute(0, 2, 3, 1).unflatten(3, (tile, -1)).transpose(2, 3)
+        pixels = tiles[:, : self.used].permute(0, 2, 3, 1).unflatten(3, (tile, -1)).transpose(2, 3)
         pixels = pixels.reshape(count, down * tile, across * tile, -1).permute(0, 3, 1, 2)
         return pixels[:, :, edge : edge + height, edge : edge + width]
 

@@ -48,7 +48,7 @@ def streamline(model: nn.Module, example: Tensor, dtype: torch.dtype) -> nn.Modu
         for name, layer in list(copy.named_modules()):
             if name and isinstance(layer, nn.Conv2d) and is_narrow(layer):
                 copy.set_submodule(name, NarrowConv(layer))
-        copy.requires_grad_(False).to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        copy.requires_grad_(False).to(memory_format=torch.channels_last)
         fast = Cast(copy, dtype)
         with torch.no_grad():
             expected = model(example)

@@ -35,28 +35,19 @@ def begin(threat: Threat, images: Tensor, carried: Carry, noise: Tensor) -> Carr
     return Carry(delta, carried.momentum if keep else torch.zeros_like(images))
 
 
-def ascend(
-    images: Tensor, state: Carry, gradient: Tensor, decay: Tensor, step: Tensor, radius: float
+def perturb(
+    threat: Threat,
+    gradient_at: Callable[[Tensor], Tensor],
+    images: Tensor,
+    carried: Carry,
+    noise: Tensor,
 ) -> Carry:
-    """One step of Mohandas et al.'s Algorithm 2."""
-    gradient = gradient.nan_to_num(0.0, 0.0, 0.0)  # a NaN would stay in the momentum for ever
-    momentum = decay * state.momentum + gradient / (gradient.abs().sum(PIXELS, True) + 1e-12)
-    return Carry(project(state.delta + step * momentum.sign(), images, radius), momentum)
-
-
-class Adversary:
-    def __init__(self, threat: Threat, device: torch.device, compile: bool = False) -> None:
-        self.threat = threat
-        # As tensors, so that every method shares one compiled step.
-        self.decay = torch.tensor(threat.method.decay, device=device)
-        self.step = torch.tensor(threat.method.step * threat.radius, device=device)
-        self.ascend = torch.compile(ascend, dynamic=False) if compile else ascend
-
-    def perturb(
-        self, gradient_at: Callable[[Tensor], Tensor], images: Tensor, carried: Carry, noise: Tensor
-    ) -> Carry:
-        state = begin(self.threat, images, carried, noise)
-        for _ in range(self.threat.method.steps):
-            gradient = gradient_at(images + state.delta)
-            state = self.ascend(images, state, gradient, self.decay, self.step, self.threat.radius)
-        return state
+    """Mohandas et al.'s Algorithm 2, for one batch."""
+    method, radius = threat.method, threat.radius
+    delta, momentum = begin(threat, images, carried, noise)
+    for _ in range(method.steps):
+        # A NaN would stay in the carried momentum for ever.
+        gradient = gradient_at(images + delta).nan_to_num(0.0, 0.0, 0.0)
+        momentum = method.decay * momentum + gradient / (gradient.abs().sum(PIXELS, True) + 1e-12)
+        delta = project(delta + method.step * radius * momentum.sign(), images, radius)
+    return Carry(delta, momentum)

@@ -11,7 +11,7 @@ from torch.nn.functional import cross_entropy
 from advrepro.config.training import Recipe, Threat
 from advrepro.progress import Heartbeat
 from advrepro.speed.replay import Replay
-from advrepro.training.adversary import Adversary, Carry
+from advrepro.training.adversary import Carry, perturb
 from advrepro.training.batches import batch_sizes, shuffled_batches
 from advrepro.training.optimiser import Optimiser, schedule
 
@@ -34,9 +34,8 @@ class Trainer:
         threat: Threat | None = None,
         seed: int = 0,
         half: bool = False,
-        compile: bool = False,
     ) -> None:
-        self.model = model.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.model = model.to(memory_format=torch.channels_last)
         self.images, self.labels, self.recipe, self.half = images, labels, recipe, half
         self.device = device = images.device
         self.sizes = batch_sizes(len(images), recipe.batch_size)
@@ -44,8 +43,7 @@ class Trainer:
         self.optimiser = Optimiser(model, recipe, half)
         self.generator = torch.Generator(device).manual_seed(seed)
         self.totals = torch.zeros(2, device=device)  # loss and right answers, this epoch
-        self.adversary = threat and Adversary(threat, device, compile)
-        self.compiled = torch.compile(self._loss, dynamic=False) if compile else self._loss
+        self.threat = threat
         self.replays: dict[int, Replay[Batch]] = {}
 
         # Noise has its own stream, so that all methods see the same batches under one seed.
@@ -56,7 +54,7 @@ class Trainer:
         self.carry = Carry(self._draw_noise().clone(), torch.zeros_like(self.noise))
 
     def warm_up(self) -> None:
-        """On a GPU, compile and record a step of each size, then undo what those steps changed."""
+        """On a GPU, record a step of each size, then undo what those steps changed."""
         if self.device.type != "cuda":
             return
         weights, carry = deepcopy(self.model.state_dict()), deepcopy(self.carry)
@@ -79,7 +77,7 @@ class Trainer:
             self.images, self.labels, self.recipe.batch_size, self.recipe.augment, self.generator
         )
         for number, (pixels, labels) in enumerate(batches, 1):
-            if self.adversary and self.adversary.threat.method.start == "uniform":
+            if self.threat and self.threat.method.start == "uniform":
                 self._draw_noise()
             self.replays.get(len(labels), self.step)(Batch(pixels, labels, next(self.levels)))
             heartbeat(f"batch {number} of {len(self.sizes)}")
@@ -88,40 +86,30 @@ class Trainer:
 
     def step(self, batch: Batch) -> Batch:
         images = batch.pixels / 255
-        if self.adversary:
-            images = images + self._perturbation(self.adversary, images, batch.labels)
-        loss, right = self._forward(images, batch.labels)
+        # One autocast for all of the step's passes, so that the weights are cast only once.
+        with torch.autocast(self.device.type, torch.float16, enabled=self.half):
+            if self.threat:
+                images = images + self._perturbation(self.threat, images, batch.labels)
+            logits = self.model(images)
+            loss = cross_entropy(logits, batch.labels)
         self.optimiser.step(loss, batch.level)
+        right = (logits.argmax(1) == batch.labels).sum()
         self.totals += torch.stack([loss.detach() * len(images), right])
         return batch
 
-    def _perturbation(self, adversary: Adversary, images: Tensor, labels: Tensor) -> Tensor:
+    def _perturbation(self, threat: Threat, images: Tensor, labels: Tensor) -> Tensor:
         size = len(images)  # a short batch uses, and updates, only the first slots
         carried = Carry(*(buffer[:size] for buffer in self.carry))
-        self.model.requires_grad_(False)  # or a compiled backward pass finds weight gradients too
-        found = adversary.perturb(
-            partial(self._gradient, labels), images, carried, self.noise[:size]
-        )
-        self.model.requires_grad_(True)
+        found = perturb(threat, partial(self._gradient, labels), images, carried, self.noise[:size])
         for buffer, value in zip(carried, found, strict=True):
             buffer.copy_(value)
         return found.delta
 
     def _gradient(self, labels: Tensor, images: Tensor) -> Tensor:
         """In training mode, as in Wong's code, so batch norm learns from attack passes too."""
-        loss, _ = self._forward(images.requires_grad_(), labels)
+        loss = cross_entropy(self.model(images.requires_grad_()), labels)
         return torch.autograd.grad(self.optimiser.scaler.scale(loss), images)[0]
 
-    def _forward(self, images: Tensor, labels: Tensor) -> tuple[Tensor, Tensor]:
-        # One short batch an epoch does not repay its own compilation.
-        loss_of = self.compiled if len(images) == self.sizes[0] else self._loss
-        with torch.autocast(self.device.type, torch.float16, self.half, cache_enabled=False):
-            return loss_of(images, labels)
-
-    def _loss(self, images: Tensor, labels: Tensor) -> tuple[Tensor, Tensor]:
-        logits = self.model(images)
-        return cross_entropy(logits, labels), (logits.argmax(1) == labels).sum()
-
     def _draw_noise(self) -> Tensor:
-        radius = self.adversary.threat.radius if self.adversary else 0.0
+        radius = self.threat.radius if self.threat else 0.0
         return self.noise.uniform_(-radius, radius, generator=self.noise_generator)

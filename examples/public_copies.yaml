@@ -1,0 +1,13 @@
+# Image folders in place of the two datasets that the published runs did not have in their
+# original form. docs/results.md says where each copy is from.
+pets:
+  data:
+    source: folder
+    path: data/pets-1470
+    title: 1,470 of the Oxford-IIIT Pet photographs (a public copy, saved again as JPEG)
+cifar100:
+  data:
+    source: folder
+    path: data/cifar-100-folders
+    size: 32
+    title: CIFAR-100 (a public copy as PNG files)
