@@ -20,7 +20,6 @@ from advrepro.data.prepare import prepare
 from advrepro.hardware import pick_device
 from advrepro.jobs.runs import describe_environment
 from advrepro.models.build import standardised
-from advrepro.models.preact import preact_resnet18
 from benchmarks import checkpoints, training
 from benchmarks.attacks import Case, our_entrants, peer_entrants
 from benchmarks.measure import race
@@ -59,12 +58,10 @@ def pets_case(data_dir: Path, architecture: str, size: int, count: int) -> Case:
     model = standardised(network, IMAGENET).eval().requires_grad_(False).to(DEVICE)
     pixels = images_of(data_dir, "pets", size)[0]
     images = pixels[torch.linspace(0, len(pixels) - 1, count).long()] / 255
-    return Case(model, images, model(images).argmax(1), (32, 128) if GPU else (2, 4, 8))
+    return Case(model, images, model(images).argmax(1), (count,) if GPU else (2, 4, 8))
 
 
 def attack_race(title: str, case: Case, attack: PGD | CW | DeepFool, rounds: int) -> None:
-    # Autotuning helps a peer only if its batches keep their size.
-    torch.backends.cudnn.benchmark = getattr(attack, "keep", "any") != "any"
     ours = our_entrants(case, attack)
     if attack.kind == "cw":  # the first paper's attacks should cost no more per step
         for other in (FOGDM(c=attack.c, steps=attack.steps), GSDM(c=attack.c, steps=attack.steps)):
@@ -82,15 +79,6 @@ def robust(data_dir: Path, rounds: int) -> None:
     attack_race("PGD-50-10 on a robust CIFAR-10 network", case, attack, rounds)
 
 
-def preact(data_dir: Path, rounds: int) -> None:
-    """Needs the pipeline's own network: `snakemake mirp_table1 --config scale=paper`."""
-    model = standardised(preact_resnet18(), paper_config().cifar10.network.standardise).eval()
-    model.load_state_dict(load_file("results/paper/weights/cifar10/fgsm/seed0.safetensors"))
-    attack = PGD(radius=8 / 255, step_size=2 / 255, steps=50, restarts=10)
-    case = labelled_case(model, data_dir, "cifar10", 1000)
-    attack_race("PGD-50-10 on an FGSM-trained PreActResNet-18", case, attack, rounds)
-
-
 def deepfool(data_dir: Path, rounds: int) -> None:
     name, size, count = ("resnet50", 299, 128) if GPU else ("resnet18", 160, 16)
     case = pets_case(data_dir, name, size, count)
@@ -105,7 +93,7 @@ def lenet(data_dir: Path, rounds: int) -> None:
 
 
 def resnet50(data_dir: Path, rounds: int) -> None:
-    case = pets_case(data_dir, "resnet50", 299, 128 if GPU else 8)
+    case = pets_case(data_dir, "resnet50", 299, 64 if GPU else 8)
     pgd = PGD(radius=2 / 255, step_size=0.5 / 255, steps=10, keep="last")
     attack_race("PGD-10 on resnet50 at 299 px", case, pgd, rounds)
     cw = CW(c=1, rate=0.01, steps=10, shrink=1e-6)
@@ -114,7 +102,6 @@ def resnet50(data_dir: Path, rounds: int) -> None:
 
 def train(data_dir: Path, rounds: int) -> None:
     config = paper_config()
-    torch.backends.cudnn.benchmark = True
     pixels, labels = (x[: 6400 if GPU else 128] for x in images_of(data_dir, "cifar10")[:2])
     for name in ("fgsm", "mirp", "pgd"):
         threat = Threat(method=config.methods[name], radius=config.cifar10.radius)
@@ -122,11 +109,11 @@ def train(data_dir: Path, rounds: int) -> None:
         race(title, *training.entrants(config.cifar10, threat, pixels, labels), DEVICE, rounds)
 
 
-RACES = {each.__name__: each for each in (robust, deepfool, lenet, resnet50, train, preact)}
+RACES = {each.__name__: each for each in (robust, deepfool, lenet, resnet50, train)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", nargs="+", choices=RACES, default=list(RACES)[:-1])
+    parser.add_argument("--only", nargs="+", choices=RACES, default=list(RACES))
     parser.add_argument("--data-dir", type=Path, default=Path("data"))
     parser.add_argument("--rounds", type=int, default=2)
     options = parser.parse_args()

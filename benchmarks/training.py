@@ -85,7 +85,7 @@ def our_lap(experiment: TrainingExperiment, threat: Threat, pixels: Tensor, labe
 
 
 def peer_lap(experiment: TrainingExperiment, threat: Threat, pixels: Tensor, labels: Tensor) -> Lap:
-    if pixels.is_cuda:  # autotune both batch shapes, off the clock
+    if pixels.is_cuda:  # load and plan the kernels, off the clock
         few = experiment.recipe.batch_size * 2 + len(pixels) % experiment.recipe.batch_size
         Baseline(_model(experiment, pixels.device), experiment, threat).epoch(
             pixels[:few], labels[:few]

@@ -43,7 +43,8 @@ class FractionalDescent:
     ) -> tuple[Tensor, Memory]:
         (previous,) = memory
         stride = (point - previous).abs() + self.guard
-        return point - rate * gradient * stride ** (1 - self.order), (point,)
+        scale = ((1 - self.order) * stride.log()).exp()  # stride^(1 - order); pow is slower
+        return point - rate * gradient * scale, (point,)
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from typing import Any, get_args
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
+from advrepro.config.attacks import IMPLEMENTATIONS
 from advrepro.config.experiments import Config, Scale
 from advrepro.errors import InputError
 
@@ -49,6 +50,9 @@ def _explain(problem: ErrorDetails) -> str:
     if problem["type"] == "literal_error":
         choices = tuple(problem["ctx"]["expected"].split("'")[1::2])
         return f"{where}: {problem['input']!r} is not allowed.{_hint(problem['input'], choices)}"
+    if problem["type"] == "union_tag_invalid":
+        kind, kinds = problem["ctx"]["tag"], tuple(IMPLEMENTATIONS)
+        return f"{where}.kind: {kind!r} is not an attack.{_hint(kind, kinds)}"
     message = problem["msg"].removeprefix("Value error, ")
     got = "" if isinstance(problem["input"], Mapping) else f" (got {problem['input']!r})"
     return f"{where}: {message}{got}" if where else message

@@ -43,7 +43,6 @@ def main(
 ) -> None:
     device = pick_device(compute.device)
     half = uses_half(device, compute.precision)
-    torch.backends.cudnn.benchmark = True
     torch.backends.cudnn.allow_tf32 = half
     torch.manual_seed(seed)  # the initial weights, and dropout
     data = read_record(images)

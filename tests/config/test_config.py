@@ -1,0 +1,75 @@
+from pathlib import Path
+
+import pytest
+import yaml
+
+from advrepro.config.load import load, merge
+from advrepro.errors import InputError
+
+RAW = yaml.safe_load((Path(__file__).parents[2] / "config.yaml").read_bytes())
+
+
+def with_settings(text):
+    return load(merge(RAW, yaml.safe_load(text)))
+
+
+def leaves(tree, path=()):
+    if not isinstance(tree, dict):
+        return {path}
+    return {leaf for key, value in tree.items() for leaf in leaves(value, (*path, key))}
+
+
+@pytest.mark.parametrize("scale", RAW["scales"])
+def test_the_top_level_hides_no_setting_of_a_scale(scale):
+    assert not leaves(RAW) & leaves(RAW["scales"][scale])
+    assert with_settings(f"scale: {scale}").scale == scale
+
+
+def test_a_users_setting_beats_the_scales_and_leaves_its_neighbours():
+    recipe = with_settings("{scale: paper, cifar10: {recipe: {epochs: 3}}}").cifar10.recipe
+    assert (recipe.epochs, recipe.batch_size) == (3, 128)
+
+
+def test_values_mean_what_was_typed_even_as_strings():
+    config = with_settings("""
+        data_dir: ~/my data
+        training_seeds: ['1', '2']
+        cifar10:
+          radius: 0.5/255
+          recipe: {rate: 1e-3, epochs: '3', augment: 'false'}
+          evaluation: {images: all}
+        """)
+    assert config.data_dir == Path.home() / "my data"
+    assert config.training_seeds == (1, 2)
+    assert config.cifar10.radius == pytest.approx(0.5 / 255)
+    recipe = config.cifar10.recipe
+    assert (recipe.rate, recipe.epochs, recipe.augment) == (0.001, 3, False)
+    assert config.cifar10.evaluation.images is None
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ("devise: cpu", "devise: unknown key. Did you mean 'device'"),
+        ("scale: papr", "scale: 'papr' is not a scale. Did you mean 'paper'"),
+        ("device: cuda0", "device: 'cuda0' is not allowed. Did you mean 'cuda'"),
+        ("pets: {attacks: {cw: {stepz: 3}}}", "pets.attacks.cw.stepz: unknown key.* 'steps'"),
+        ("pets: {attacks: {gsdm: {late: {aftr: 3}}}}", "gsdm.late.aftr: unknown key.* 'after'"),
+        ("pets: {attacks: {new: {kind: fogd}}}", "pets.attacks.new.kind: .* Did you mean 'fogdm'"),
+        ("toy: {fogdm_figure1: [{rul: gd}]}", "toy.fogdm_figure1.0.rul: unknown key.* 'rule'"),
+        ("methods: {mirp: {decy: 1}}", "methods.mirp.decy: unknown key. Did you mean 'decay'"),
+        ("cifar10: {recipe: {epochs: many}}", "cifar10.recipe.epochs: .*integer.*'many'"),
+        ("cifar10: {recipe: {epochs: 0}}", "cifar10.recipe.epochs: .*greater than 0"),
+        ("cifar10: {recipe: {epochs: yes}}", "cifar10.recipe.epochs: should be a number"),
+        ("cifar10: {radius: 8}", "cifar10.radius: .*did you mean 8/255"),
+        ("cifar10: {radius: 8/0}", "cifar10.radius: .*number"),
+        ("cifar10: {radius: .nan}", "cifar10.radius: .*"),
+        ("mnist: {attacks: {fogdm: {order: 2}}}", "mnist.attacks.fogdm.order: .*less than 2"),
+        ("tables: {mirp_table1: {methods: [mrip]}}", "mirp_table1.methods: mrip is not among"),
+        ("methods: {a/b: {steps: 1, step: 1, start: zero}}", "methods.a/b: .*pattern"),
+        ("training_seeds: [1, 1]", "training_seeds: a seed is listed twice"),
+    ],
+)
+def test_a_mistake_is_named(settings, message):
+    with pytest.raises(InputError, match=message):
+        with_settings(settings)
