@@ -63,11 +63,11 @@ def _follow(location: tuple[int | str, ...]) -> tuple[list[str], tuple[str, ...]
     keys: list[str] = []
     models: list[type[BaseModel]] = [Config]
     siblings: tuple[str, ...] = ()
-    in_collection = False
-    for part in (str(part) for part in location if part != "[key]"):
-        if in_collection:
-            keys.append(part)
-            in_collection = False
+    in_mapping = False
+    for part in (part for part in location if part != "[key]"):
+        if in_mapping or isinstance(part, int):
+            keys.append(str(part))
+            in_mapping = False
         elif len(models) > 1:  # pydantic inserts the `kind` that picked a member of a union
             models = [model for model in models if model.model_fields["kind"].default == part]
         else:
@@ -75,7 +75,7 @@ def _follow(location: tuple[int | str, ...]) -> tuple[list[str], tuple[str, ...]
             fields = models[0].model_fields if models else {}
             siblings = tuple(fields)
             annotation = fields[part].annotation if part in fields else None
-            in_collection = getattr(annotation, "__origin__", None) in (dict, tuple)
+            in_mapping = getattr(annotation, "__origin__", None) is dict
             models = list(_models_in(annotation))
     return keys, siblings
 
