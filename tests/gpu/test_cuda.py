@@ -6,6 +6,7 @@ from toys import ATTACKS, inputs_for, l2, seeded, small_net
 
 from advrepro import evaluate
 from advrepro.config.training import Method, Recipe, Threat
+from advrepro.jobs.saved_state import SavedState
 from advrepro.training.trainer import Trainer
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
@@ -38,10 +39,10 @@ def test_compiled_graphs_agree_with_the_cpu(case, name):
     assert_alike(outcome, evaluate(*case, ATTACKS[name]), case[1])
 
 
-def train(optimiser, start, graphs, **speed):
+def trainer_for(optimiser, start, graphs, dropout=0.0, **speed):
     model = small_net(dtype=torch.float32).cuda()
     model[1].momentum = model[4].momentum = 0.1
-    model[7].p = 0
+    model[7].p = dropout
     images = seeded(lambda: torch.randint(256, (70, 3, 8, 8), dtype=torch.uint8)).cuda()
     recipe = Recipe(
         optimiser=optimiser, epochs=3, batch_size=32, rate=0.01, peak_at=0.5, momentum_dip=0.1
@@ -51,7 +52,12 @@ def train(optimiser, start, graphs, **speed):
     trainer = Trainer(model, images, labels, recipe, Threat(method=method, radius=0.03), **speed)
     if graphs:
         trainer.warm_up()
-    return [trainer.epoch()[0] for _ in range(3)], model.state_dict()
+    return trainer
+
+
+def train(optimiser, start, graphs, **speed):
+    trainer = trainer_for(optimiser, start, graphs, **speed)
+    return [trainer.epoch()[0] for _ in range(3)], trainer.model.state_dict()
 
 
 @pytest.mark.parametrize(("optimiser", "start"), [("sgd", "carried"), ("adam", "uniform")])
@@ -59,6 +65,21 @@ def test_a_recorded_training_step_equals_the_plain_one(optimiser, start):
     with torch.backends.cudnn.flags(enabled=True, deterministic=True, allow_tf32=False):
         plain, recorded = (train(optimiser, start, graphs) for graphs in (False, True))
     torch.testing.assert_close(recorded, plain)
+
+
+@pytest.mark.parametrize(("optimiser", "start"), [("sgd", "carried"), ("adam", "uniform")])
+@pytest.mark.parametrize("half", [False, True])
+def test_recorded_steps_carry_on_from_restored_state(tmp_path, optimiser, start, half):
+    saved = SavedState(tmp_path / "state", "tag", save_seconds=0)
+    with torch.backends.cudnn.flags(enabled=True, deterministic=True, allow_tf32=False):
+        unbroken = trainer_for(optimiser, start, graphs=True, dropout=0.3, half=half)
+        unbroken.epoch()
+        saved.keep(unbroken.state())
+        expected = [unbroken.epoch() for _ in range(2)], unbroken.state()
+
+        resumed = trainer_for(optimiser, start, graphs=True, dropout=0.3, half=half)
+        resumed.restore(saved.load())
+        torch.testing.assert_close(([resumed.epoch() for _ in range(2)], resumed.state()), expected)
 
 
 def test_float16_training_follows_float32():

@@ -40,6 +40,7 @@ def save_run(
     device: torch.device,
     dtype: torch.dtype,
     pictures: dict[str, Tensor] | None = None,
+    earlier_seconds: float = 0.0,
     **facts: Any,
 ) -> None:
     """Write the rows, and beside them the record and any pictures."""
@@ -52,7 +53,7 @@ def save_run(
     record = Record(
         settings=to_jsonable_python(settings),
         environment=describe_environment(device, dtype),
-        job_seconds=time.perf_counter() - jobs.STARTED,
+        job_seconds=earlier_seconds + time.perf_counter() - jobs.STARTED,
         **facts,
     )
     with atomically(rows.with_suffix(".json")) as draft:

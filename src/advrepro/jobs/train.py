@@ -1,28 +1,31 @@
 """Train a victim, or train against a threat and probe the result after each epoch."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 import torch
 from safetensors.torch import save_file
 from torch import nn
 
-from advrepro.attacks.pgd import PGD
+from advrepro.code_hash import code_hash
 from advrepro.config.experiments import Check, Compute
 from advrepro.config.training import Network, Recipe, Threat
 from advrepro.data.checkpoints import CHECKPOINTS
 from advrepro.data.checksums import verify
 from advrepro.data.dataset import read_record, read_split
-from advrepro.evaluation import evaluate
 from advrepro.files import atomically
 from advrepro.hardware import Stopwatch, pick_device, uses_half
 from advrepro.jobs.command import run
 from advrepro.jobs.runs import as_tensors, save_run
 from advrepro.jobs.samples import draw
+from advrepro.jobs.saved_state import SAVE_SECONDS, SavedState, resumable
 from advrepro.models.build import build, standardised
 from advrepro.progress import log
+from advrepro.training.probe import accuracies
 from advrepro.training.trainer import Trainer
 
 COLUMNS = ["epoch", "loss", "train_accuracy", "clean_accuracy", "robust_accuracy", "seconds"]
@@ -40,6 +43,7 @@ def main(
     checkpoint: Path | None = None,
     threat: Threat | None = None,
     probe: Check | None = None,
+    save_seconds: float = SAVE_SECONDS,
 ) -> None:
     device = pick_device(compute.device)
     half = uses_half(device, compute.precision)
@@ -51,64 +55,75 @@ def main(
         started_from = {checkpoint.name: CHECKPOINTS[network.checkpoint][1]}
         verify(checkpoint.parent, started_from)
     model = build(network, data, checkpoint).to(device)
+    settings: dict[str, Any] = {"network": network, "recipe": recipe, "seed": seed}
+    settings |= {"compute": compute} | ({"threat": threat, "probe": probe} if threat else {})
 
+    code = code_hash("advrepro.jobs.train")
+    with resumable(rows, settings, code, [images], device, save_seconds) as saved:
+        history: list[Row] = []
+        warmup = Stopwatch(device)
+        if network.weights != "published":
+            train = read_split(images, "train")
+            pixels, labels = (torch.from_numpy(x).to(device) for x in (train.images, train.labels))
+            trained = standardised(model, recipe.standardise_in_training).to(device)
+            with warmup.running():
+                trainer = Trainer(trained, pixels, labels, recipe, threat, seed, half)
+                trainer.warm_up()
+            measure = _prober(model, images, probe, threat, compute) if probe and threat else dict
+            history = _train(trainer, measure, saved)
+
+        with atomically(weights) as draft:
+            save_file({name: x.contiguous() for name, x in model.state_dict().items()}, draft)
+        save_run(
+            rows,
+            pd.DataFrame(history, columns=COLUMNS),
+            settings,
+            device,
+            torch.float16 if half and history else torch.float32,
+            earlier_seconds=saved.earlier_seconds,
+            data=data,
+            checkpoint=started_from,
+            seconds=sum(row["seconds"] for row in history),
+            warmup_seconds=warmup.seconds,
+            passes=1 + (threat.method.steps if threat else 0),
+        )
+
+
+def _train(trainer: Trainer, measure: Callable[[], Row], saved: SavedState) -> list[Row]:
+    """A row for each epoch, including those of an earlier attempt."""
     history: list[Row] = []
-    warmup = Stopwatch(device)
-    if network.weights != "published":
-        train = read_split(images, "train")
-        pixels, labels = (torch.from_numpy(x).to(device) for x in (train.images, train.labels))
-        trained = standardised(model, recipe.standardise_in_training).to(device)
-        with warmup.running():
-            trainer = Trainer(trained, pixels, labels, recipe, threat, seed, half)
-            trainer.warm_up()
-        measure = _prober(model, images, probe, threat, compute) if probe and threat else dict
-        history = list(_epochs(trainer, measure))
-
-    with atomically(weights) as draft:
-        save_file({name: x.contiguous() for name, x in model.state_dict().items()}, draft)
-    settings = {"network": network, "recipe": recipe, "seed": seed, "compute": compute}
-    save_run(
-        rows,
-        pd.DataFrame(history, columns=COLUMNS),
-        settings | ({"threat": threat, "probe": probe} if threat else {}),
-        device,
-        torch.float16 if half and history else torch.float32,
-        data=data,
-        checkpoint=started_from,
-        seconds=sum(row["seconds"] for row in history),
-        warmup_seconds=warmup.seconds,
-        passes=1 + (threat.method.steps if threat else 0),
-    )
-
-
-def _epochs(trainer: Trainer, measure: Callable[[], Row]) -> Iterator[Row]:
-    recipe = trainer.recipe
-    for epoch in range(1, recipe.epochs + 1):
-        clock = Stopwatch(trainer.device)
-        with clock.running():
-            loss, accuracy = trainer.epoch()
-        diverged = not math.isfinite(loss)
-        row = {"loss": loss, "train_accuracy": accuracy, "seconds": clock.seconds}
-        row |= {} if diverged else measure()
+    if progress := saved.load():
+        history = progress["history"]
+        trainer.restore(progress["trainer"])
+        log.info("resuming after epoch %d", len(history))
+    while not (history and _is_last(history[-1], trainer.recipe)):
+        row = _epoch(trainer, measure)
+        history.append({"epoch": len(history) + 1, **row})
+        saved.keep({"history": history, "trainer": trainer.state()})
         numbers = ", ".join(f"{name} {value:.3f}" for name, value in row.items())
-        log.info("epoch %d of %d: %s", epoch, recipe.epochs, numbers)
-        yield {"epoch": epoch, **row}
-        if diverged or accuracy >= (recipe.stop_at_accuracy or math.inf):
-            return
+        log.info("epoch %d of %d: %s", len(history), trainer.recipe.epochs, numbers)
+    return history
+
+
+def _epoch(trainer: Trainer, measure: Callable[[], Row]) -> Row:
+    clock = Stopwatch(trainer.device)
+    with clock.running():
+        loss, accuracy = trainer.epoch()
+    row = {"loss": loss, "train_accuracy": accuracy, "seconds": clock.seconds}
+    return row | (measure() if math.isfinite(loss) else {})
+
+
+def _is_last(row: Row, recipe: Recipe) -> bool:
+    good_enough = row["train_accuracy"] >= (recipe.stop_at_accuracy or math.inf)
+    return row["epoch"] == recipe.epochs or good_enough or not math.isfinite(row["loss"])
 
 
 def _prober(
     model: nn.Module, images: Path, probe: Check, threat: Threat, compute: Compute
 ) -> Callable[[], Row]:
     _, sample = draw(images, "test", probe.images, seed=0)
-    sources, labels = as_tensors(sample)
-    attack = PGD(**probe.attack(threat.radius).model_dump() | {"keep": "last", "restarts": 1})
-
-    def measure() -> Row:
-        outcome = evaluate(model, sources, labels, attack, precision=compute.precision)
-        return {"clean_accuracy": outcome.clean_accuracy, "robust_accuracy": outcome.accuracy}
-
-    return measure
+    attack = probe.attack(threat.radius)
+    return partial(accuracies, model, *as_tensors(sample), attack, compute.precision)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
 """An optimiser whose rate and momentum live on the device, so that a CUDA graph can vary them."""
 
+from typing import Any
+
 import torch
 from torch import Tensor, nn
 
@@ -17,7 +19,7 @@ def schedule(recipe: Recipe, steps: int) -> Tensor:
 class Optimiser:
     def __init__(self, model: nn.Module, recipe: Recipe, half: bool) -> None:
         self.recipe = recipe
-        weights = list(model.parameters())
+        self.weights = weights = list(model.parameters())
         device = weights[0].device
         head = [module for module in model.modules() if isinstance(module, nn.Linear)][-1]
         in_head = set(head.parameters())
@@ -61,6 +63,18 @@ class Optimiser:
             torch._foreach_mul_(self.velocities, momentum)
         self.scaler.step(self.inner)
         self.scaler.update()
+
+    def state(self) -> dict[str, Any]:
+        """The rates are left out, because each step sets them anew."""
+        moments = [self.inner.state[weight] for weight in self.weights]
+        return {"moments": moments, "scaler": self.scaler.state_dict()}
+
+    def restore(self, state: dict[str, Any]) -> None:
+        """In place, unlike torch's `load_state_dict`. Adam has no moments before its first step."""
+        for weight, moments in zip(self.weights, state["moments"], strict=True):
+            for name, value in moments.items():
+                self.inner.state[weight].setdefault(name, value.to(weight.device)).copy_(value)
+        self.scaler.load_state_dict(state["scaler"])
 
     def forget(self) -> None:
         """Return to the state before any step, in place."""

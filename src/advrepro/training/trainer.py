@@ -2,7 +2,7 @@
 
 from copy import deepcopy
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -39,7 +39,8 @@ class Trainer:
         self.images, self.labels, self.recipe, self.half = images, labels, recipe, half
         self.device = device = images.device
         self.sizes = batch_sizes(len(images), recipe.batch_size)
-        self.levels = iter(schedule(recipe, recipe.epochs * len(self.sizes)).to(device))
+        self.levels = schedule(recipe, recipe.epochs * len(self.sizes)).to(device)
+        self.steps_taken = 0
         self.optimiser = Optimiser(model, recipe, half)
         self.generator = torch.Generator(device).manual_seed(seed)
         self.totals = torch.zeros(2, device=device)  # loss and right answers, this epoch
@@ -79,7 +80,9 @@ class Trainer:
         for number, (pixels, labels) in enumerate(batches, 1):
             if self.threat and self.threat.method.start == "uniform":
                 self._draw_noise()
-            self.replays.get(len(labels), self.step)(Batch(pixels, labels, next(self.levels)))
+            batch = Batch(pixels, labels, self.levels[self.steps_taken])
+            self.replays.get(len(labels), self.step)(batch)
+            self.steps_taken += 1
             heartbeat(f"batch {number} of {len(self.sizes)}")
         loss, right = self.totals.tolist()
         return loss / sum(self.sizes), right / sum(self.sizes)
@@ -96,6 +99,32 @@ class Trainer:
         right = (logits.argmax(1) == batch.labels).sum()
         self.totals += torch.stack([loss.detach() * len(images), right])
         return batch
+
+    def state(self) -> dict[str, Any]:
+        """All that one epoch leaves to the next. The tensors are the trainer's own, not copies."""
+        return {
+            "model": self.model.state_dict(),
+            "optimiser": self.optimiser.state(),
+            "steps_taken": self.steps_taken,
+            "carry": list(self.carry),
+            "random": [generator.get_state() for generator in self._generators()],
+        }
+
+    def restore(self, state: dict[str, Any]) -> None:
+        """Call after `warm_up`, whose graphs hold the addresses of the tensors overwritten here."""
+        self.model.load_state_dict(state["model"])
+        self.optimiser.restore(state["optimiser"])
+        self.steps_taken = state["steps_taken"]
+        for buffer, saved in zip(self.carry, state["carry"], strict=True):
+            buffer.copy_(saved)
+        for generator, saved in zip(self._generators(), state["random"], strict=True):
+            generator.set_state(saved)
+
+    def _generators(self) -> list[torch.Generator]:
+        dropout = torch.default_generator
+        if self.device.type == "cuda":
+            dropout = torch.cuda.default_generators[self.device.index]
+        return [self.generator, self.noise_generator, dropout]
 
     def _perturbation(self, threat: Threat, images: Tensor, labels: Tensor) -> Tensor:
         size = len(images)  # a short batch uses, and updates, only the first slots
