@@ -2,15 +2,20 @@
 
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
+from advrepro.code_hash import code_hash
 from advrepro.config.attacks import IMPLEMENTATIONS, AttackSettings
 from advrepro.config.experiments import Compute, Sample
+from advrepro.config.fields import Count
 from advrepro.config.training import Network
 from advrepro.data.dataset import read_record
 from advrepro.evaluation import evaluate
+from advrepro.jobs.chunks import Result, chunk_size, in_chunks
 from advrepro.jobs.command import run
 from advrepro.jobs.runs import as_tensors, options, save_run
 from advrepro.jobs.samples import attack_rows, draw, first_of_each, pictures
+from advrepro.jobs.saved_state import SAVE_SECONDS, resumable
 from advrepro.models.build import load_trained
 from advrepro.progress import log
 
@@ -24,10 +29,12 @@ def main(
     images: Path,
     weights: Path,
     rows: Path,
+    chunk: Count | None = None,
+    save_seconds: float = SAVE_SECONDS,
 ) -> None:
     how = options(compute)
-    data = read_record(images)
-    model = load_trained(network, data, weights).to(how["device"])
+    device, data = how["device"], read_record(images)
+    model = load_trained(network, data, weights).to(device)
     module, name = IMPLEMENTATIONS[attack.kind]
     runnable = getattr(import_module(module), name)(**attack.model_dump())
 
@@ -37,18 +44,33 @@ def main(
 
     indices, chosen = draw(images, sample.split, sample.images, seed)
     sources, labels = as_tensors(chosen)
-    outcome = evaluate(model, sources, labels, runnable, seed, **how)
-    log.info("%s leaves %.1f%% after %.1f s", name, 100 * outcome.accuracy, outcome.seconds)
-    save_run(
-        rows,
-        attack_rows(indices, sources, outcome),
-        {"attack": attack, "network": network, "sample": sample, "seed": seed, "compute": compute},
-        how["device"],
-        outcome.dtype,
-        pictures(shown, drawn),
-        data=data,
-        **outcome.costs(),
-    )
+
+    def work(part: slice) -> Result:
+        outcome = evaluate(model, sources[part], labels[part], runnable, seed, **how)
+        table = attack_rows(indices[part], sources[part], outcome)
+        return Result(table, outcome.dtype, outcome.costs())
+
+    settings: dict[str, Any] = {"attack": attack, "network": network, "sample": sample}
+    settings |= {"seed": seed, "compute": compute}
+    code = code_hash("advrepro.jobs.attack", module)
+    passes = attack.steps * getattr(attack, "restarts", 1)
+    size = chunk or chunk_size(model, sources, passes, device)
+    with resumable(rows, settings, code, [images, weights], device, save_seconds) as saved:
+        table, dtype, costs = in_chunks(work, len(sources), size, saved)
+        accuracy = (table["predicted"] == table["label"]).mean()
+        log.info("%s leaves %.1f%% after %.1f s", name, 100 * accuracy, costs["seconds"])
+        drawings = pictures(shown, drawn)
+        save_run(
+            rows,
+            table,
+            settings,
+            device,
+            dtype,
+            drawings,
+            saved.earlier_seconds,
+            data=data,
+            **costs,
+        )
 
 
 if __name__ == "__main__":

@@ -8,18 +8,23 @@ import torch
 from pyautoattack import AutoAttack
 from torch import Tensor, nn
 
+from advrepro.code_hash import code_hash
 from advrepro.config.experiments import Compute
+from advrepro.config.fields import Count
 from advrepro.config.training import Network
 from advrepro.data.dataset import read_record
 from advrepro.hardware import Stopwatch, pick_device
+from advrepro.jobs.chunks import Result, chunk_size, in_chunks
 from advrepro.jobs.command import run
-from advrepro.jobs.runs import as_tensors, save_run
+from advrepro.jobs.runs import NO_ANSWER, as_tensors, save_run
 from advrepro.jobs.samples import draw
+from advrepro.jobs.saved_state import SAVE_SECONDS, resumable
 from advrepro.models.build import load_trained
 from advrepro.speed.streamline import streamline
 
 BATCH_SIZE = 1000
 RIVALS = 9  # the targeted attacks try this many classes
+PASSES = 500  # a rough mean per image: those that the first attack fools cost little
 
 
 def predictions(
@@ -29,6 +34,9 @@ def predictions(
     model = streamline(model.eval(), images[:1], torch.float32) or model
     with torch.no_grad():
         logits = torch.cat([model(batch) for batch in images.split(BATCH_SIZE)])
+    if not logits.isfinite().all():
+        none = torch.full((len(images),), NO_ANSWER)
+        return none, none
     suite = AutoAttack(model, eps=radius, seed=seed, device=images.device)
     suite.apgd_targeted.n_target_classes = min(RIVALS, logits.shape[1] - 1)
     suite.fab.n_target_classes = suite.apgd_targeted.n_target_classes
@@ -45,6 +53,8 @@ def main(
     images: Path,
     weights: Path,
     rows: Path,
+    chunk: Count | None = None,
+    save_seconds: float = SAVE_SECONDS,
 ) -> None:
     logging.getLogger("auto-attack").setLevel(logging.DEBUG)  # its progress
     device, data = pick_device(compute.device), read_record(images)
@@ -52,20 +62,24 @@ def main(
     model = load_trained(network, data, weights).to(device)
     indices, sample = draw(images, "test", count, seed)
     sources, labels = (x.to(device) for x in as_tensors(sample))
-    clock = Stopwatch(device)
-    with clock.running():
-        clean, predicted = predictions(model, sources, labels, radius, seed)
-    table = {"image": indices, "label": sample.labels, "clean": clean, "predicted": predicted}
+
+    def work(part: slice) -> Result:
+        clock = Stopwatch(device)
+        with clock.running():
+            clean, predicted = predictions(model, sources[part], labels[part], radius, seed)
+        table = {"image": indices[part], "label": sample.labels[part]}
+        table |= {"clean": clean.numpy(), "predicted": predicted.numpy()}
+        return Result(pd.DataFrame(table), torch.float32, {"seconds": clock.seconds})
+
     settings = {"radius": radius, "network": network, "images": count, "seed": seed}
-    save_run(
-        rows,
-        pd.DataFrame(table),
-        settings | {"compute": compute},
-        device,
-        torch.float32,
-        data=data,
-        seconds=clock.seconds,
-    )
+    settings |= {"compute": compute}
+    code = code_hash("advrepro.jobs.autoattack")
+    size = chunk or chunk_size(model, sources, PASSES, device)
+    with resumable(rows, settings, code, [images, weights], device, save_seconds) as saved:
+        table, dtype, costs = in_chunks(work, len(sources), size, saved)
+        save_run(
+            rows, table, settings, device, dtype, None, saved.earlier_seconds, data=data, **costs
+        )
 
 
 if __name__ == "__main__":

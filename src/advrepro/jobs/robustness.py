@@ -5,21 +5,48 @@ from typing import Any
 
 import pandas as pd
 import torch
+from torch import Tensor, nn
 
 from advrepro.attacks.pgd import PGD
+from advrepro.code_hash import code_hash
 from advrepro.config.attacks import PGDSettings
 from advrepro.config.experiments import Compute
+from advrepro.config.fields import Count
 from advrepro.config.training import Network
 from advrepro.data.dataset import read_record
 from advrepro.errors import NonFiniteModelError
 from advrepro.evaluation import evaluate
+from advrepro.jobs.chunks import Result, chunk_size, in_chunks
 from advrepro.jobs.command import run
-from advrepro.jobs.runs import as_tensors, options, save_run
+from advrepro.jobs.runs import NO_ANSWER, as_tensors, options, save_run
 from advrepro.jobs.samples import draw
+from advrepro.jobs.saved_state import SAVE_SECONDS, resumable
 from advrepro.models.build import load_trained
 from advrepro.progress import log
 
-NO_ANSWER = -1  # the class of a network whose training diverged
+RULES = ["clean", "wong", "strict"]
+
+
+def under_both_rules(
+    model: nn.Module,
+    images: Tensor,
+    labels: Tensor,
+    attack: PGDSettings,
+    seed: int,
+    how: dict[str, Any],
+) -> Result:
+    strict = evaluate(model, images, labels, PGD(**attack.model_dump()), seed, **how)
+    wong, costs = strict.predicted.clone(), strict.costs()
+    # Both rules start from the same points, so an image never fooled stands under both.
+    if (fooled := strict.fooled).any():
+        by_loss = PGD(**attack.model_dump() | {"keep": "highest_loss"})
+        again = evaluate(model, images[fooled], labels[fooled], by_loss, seed, **how)
+        wong[fooled] = again.predicted
+        costs["seconds"] += again.seconds
+        costs["warmup_seconds"] += again.warmup_seconds
+        costs["passes"] += again.passes * (1 - strict.accuracy)
+    table = pd.DataFrame({"clean": strict.clean, "wong": wong, "strict": strict.predicted})
+    return Result(table, strict.dtype, costs)
 
 
 def main(
@@ -31,38 +58,34 @@ def main(
     images: Path,
     weights: Path,
     rows: Path,
+    chunk: Count | None = None,
+    save_seconds: float = SAVE_SECONDS,
 ) -> None:
     how = options(compute)
-    data = read_record(images)
-    model = load_trained(network, data, weights).to(how["device"])
+    device, data = how["device"], read_record(images)
+    model = load_trained(network, data, weights).to(device)
     indices, sample = draw(images, "test", count, seed)
     sources, labels = as_tensors(sample)
-    table = pd.DataFrame({"image": indices, "label": sample.labels})
-    table[["clean", "wong", "strict"]] = NO_ANSWER
-    dtype = torch.float32
-    costs: dict[str, Any] = {}
 
-    try:
-        strict = evaluate(model, sources, labels, PGD(**attack.model_dump()), seed, **how)
-    except NonFiniteModelError:
-        log.info("training diverged, so the network has no answer for any image")
-    else:
-        dtype, costs = strict.dtype, strict.costs()
-        table["clean"], table["strict"] = strict.clean.numpy(), strict.predicted.numpy()
-        table["wong"] = table["strict"]
-        # Both rules start from the same points, so an image never fooled stands under both.
-        if (fooled := strict.fooled).any():
-            by_loss = PGD(**attack.model_dump() | {"keep": "highest_loss"})
-            wong = evaluate(model, sources[fooled], labels[fooled], by_loss, seed, **how)
-            table.loc[fooled.numpy(), "wong"] = wong.predicted.numpy()
-            costs["seconds"] += wong.seconds
-            costs["warmup_seconds"] += wong.warmup_seconds
-            costs["passes"] += wong.passes * (1 - strict.accuracy)
+    def work(part: slice) -> Result:
+        return under_both_rules(model, sources[part], labels[part], attack, seed, how)
 
-    for rule in ("clean", "wong", "strict"):
-        log.info("%s: %.2f%%", rule, 100 * (table[rule] == table["label"]).mean())
-    settings = {"attack": attack, "network": network, "images": count, "seed": seed}
-    save_run(rows, table, settings | {"compute": compute}, how["device"], dtype, data=data, **costs)
+    settings: dict[str, Any] = {"attack": attack, "network": network, "images": count}
+    settings |= {"seed": seed, "compute": compute}
+    code = code_hash("advrepro.jobs.robustness")
+    size = chunk or chunk_size(model, sources, attack.steps * attack.restarts, device)
+    with resumable(rows, settings, code, [images, weights], device, save_seconds) as saved:
+        table = pd.DataFrame({"image": indices, "label": sample.labels})
+        try:
+            table[RULES], dtype, costs = in_chunks(work, len(sources), size, saved)
+        except NonFiniteModelError:
+            log.info("training diverged, so the network has no answer for any image")
+            table[RULES], dtype, costs = NO_ANSWER, torch.float32, {}
+        for rule in RULES:
+            log.info("%s: %.2f%%", rule, 100 * (table[rule] == table["label"]).mean())
+        save_run(
+            rows, table, settings, device, dtype, None, saved.earlier_seconds, data=data, **costs
+        )
 
 
 if __name__ == "__main__":

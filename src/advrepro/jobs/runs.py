@@ -20,6 +20,8 @@ from advrepro.files import atomically
 from advrepro.hardware import pick_device
 from advrepro.records import Environment, Record
 
+NO_ANSWER = -1  # the class given by a network whose training diverged
+
 
 def as_tensors(split: Split) -> tuple[Tensor, Tensor]:
     """Pixels in [0, 1], and labels."""
