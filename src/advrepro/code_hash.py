@@ -1,23 +1,50 @@
-"""A fingerprint of the code that a job runs, so that Snakemake reruns it after a real edit."""
+"""A fingerprint of the code that a job runs, so that Snakemake reruns it after a real edit.
+
+Names are followed, not files: a job depends on the functions, classes and constants that it
+mentions, on those that they mention, and so on.
+"""
 
 import ast
 import hashlib
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
 from functools import cache
+from importlib.util import resolve_name
 from pathlib import Path
 
 SOURCE = Path(__file__).parent.parent
+ON_IMPORT = "<import>"  # stands for a module's statements that define no name
+
+
+@dataclass
+class Definition:
+    code: str = ""
+    mentions: set[str] = field(default_factory=set)  # dotted names
+
+
+def code_hash(*names: str, without: Collection[str] = ()) -> str:
+    """Hash the named modules or definitions and all that they use, less comments and docstrings.
+
+    `without` names definitions that the job mentions but whose code cannot affect its results.
+    """
+    reached: dict[str, str] = {}
+    waiting = set(names)
+    while waiting:
+        definition = _find(name := waiting.pop())
+        reached[name] = definition.code
+        waiting |= definition.mentions.difference(reached, without)
+    code = sorted(item for item in reached.items() if item[1])
+    return hashlib.sha256(repr(code).encode()).hexdigest()[:16]
 
 
 @cache
-def code_hash(*modules: str) -> str:
-    """Hash the modules and all that they import from this package, less comments and docstrings."""
-    reached: set[str] = set()
-    waiting = set(modules)
-    while waiting:
-        reached.add(module := waiting.pop())
-        waiting |= _read(module)[1] - reached
-    code = "".join(_read(module)[0] for module in sorted(reached))
-    return hashlib.sha256(code.encode()).hexdigest()[:16]
+def _find(name: str) -> Definition:
+    if _file(name).exists():
+        return Definition(mentions={f"{name}.{member}" for member in _read(name)})
+    module, _, member = name.rpartition(".")
+    # A name that a module does not define can only come from its __getattr__.
+    return _read(module).get(member) or Definition(mentions={module})
 
 
 def _file(module: str) -> Path:
@@ -26,16 +53,52 @@ def _file(module: str) -> Path:
 
 
 @cache
-def _read(module: str) -> tuple[str, frozenset[str]]:
-    """A module's code without its prose, and the modules of this package that it imports."""
+def _read(module: str) -> dict[str, Definition]:
+    """What a module defines or imports at its top level, by name."""
     tree = ast.parse(_file(module).read_bytes())
-    imported = set()
     for node in ast.walk(tree):
         if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
             node.body = node.body[ast.get_docstring(node) is not None :]
-        elif isinstance(node, ast.Import):
-            imported |= {alias.name for alias in node.names}
-        elif isinstance(node, ast.ImportFrom):
-            members = (f"{node.module}.{alias.name}" for alias in node.names)
-            imported |= {name if _file(name).exists() else str(node.module) for name in members}
-    return ast.dump(tree), frozenset(name for name in imported if name.startswith("advrepro"))
+    statements = [part for statement in tree.body for part in _split(statement)]
+    known = {ON_IMPORT, *map(_name, statements)}
+    definitions: dict[str, Definition] = defaultdict(Definition)
+    for statement in statements:
+        used = {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
+        definition = definitions[_name(statement)]
+        definition.code += ast.unparse(statement) + "\n"
+        definition.mentions |= {f"{module}.{name}" for name in used & known | {ON_IMPORT}}
+        definition.mentions |= set(_imports(statement, module))
+    return {ON_IMPORT: Definition()} | definitions
+
+
+def _split(statement: ast.stmt) -> list[ast.stmt]:
+    """An import of several names, as one import for each."""
+    match statement:
+        case ast.Import(names):
+            return [ast.Import([name]) for name in names]
+        case ast.ImportFrom(module, names, level):
+            return [ast.ImportFrom(module, [name], level) for name in names]
+    return [statement]
+
+
+def _name(statement: ast.stmt) -> str:
+    match statement:
+        case ast.FunctionDef(name) | ast.ClassDef(name):
+            return name
+        case ast.Assign([ast.Name(name)]) | ast.AnnAssign(ast.Name(name)):
+            return name
+        case ast.Import([alias]) | ast.ImportFrom(names=[alias]) if alias.name != "*":
+            return alias.asname or alias.name.partition(".")[0]
+    return ON_IMPORT
+
+
+def _imports(statement: ast.stmt, module: str) -> Iterator[str]:
+    """The names in this package that a statement imports, at any depth."""
+    package = ".".join(_file(module).parent.relative_to(SOURCE).parts)
+    for node in ast.walk(statement):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            origin = ""
+            if isinstance(node, ast.ImportFrom):
+                origin = resolve_name("." * node.level + (node.module or ""), package) + "."
+            names = (origin + alias.name for alias in node.names)
+            yield from (name for name in names if name.partition(".")[0] == "advrepro")
