@@ -1,0 +1,31 @@
+"""Notice changed settings in runs copied without .snakemake/, where Snakemake cannot."""
+
+import json
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from advrepro.records import read_record
+
+REMEDY = "Set these back, or delete those runs to have them made again."
+
+
+def complaint(runs: Iterable[tuple[str, str]]) -> str:
+    """What differs between stored runs and their jobs, given as rows file and settings in JSON."""
+    lines = []
+    for rows, settings in sorted(runs):
+        wanted = json.loads(settings)
+        wanted.pop("compute", None)  # a laptop may draw what a GPU computed
+        if "count" in wanted:
+            wanted["images"] = wanted.pop("count")  # as a record calls it
+        stored = read_record(Path(rows)).settings
+        lines += [f"  {rows}: {line}" for line in _differences(stored, wanted)]
+    return "\n".join(["Some runs were made with other settings:", *lines, REMEDY]) if lines else ""
+
+
+def _differences(stored: Any, wanted: Any, keys: tuple[str, ...] = ()) -> Iterator[str]:
+    if isinstance(stored, dict) and isinstance(wanted, dict):
+        for key in sorted(stored.keys() & wanted.keys()):  # a newer setting is not a change
+            yield from _differences(stored[key], wanted[key], (*keys, key))
+    elif stored != wanted:
+        yield f"{'.'.join(keys)} was {stored}, and is now {wanted}"
