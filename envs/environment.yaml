@@ -1,4 +1,5 @@
-# The pinned environment for conda users: `conda env create -f envs/environment.yaml`.
+# Written by envs/export. The pins are repeated here because Snakemake builds from a copy of this
+# file alone, and rebuilds only when this file changes.
 name: advrepro
 channels:
   - conda-forge
@@ -6,4 +7,133 @@ dependencies:
   - python=3.11
   - pip
   - pip:
-      - -r requirements.txt
+      - annotated-types==0.9.0
+      - argparse-dataclass==2.0.0
+      - attrs==26.2.0
+      - bleach==6.4.0
+      - certifi==2026.10.19.post1
+      - charset-normalizer==3.5.3
+      - cloudpickle==3.1.3
+      - colorama==0.4.6 ; sys_platform == 'win32'
+      - conda-inject==1.3.2
+      - configargparse==1.10.2
+      - connection-pool==0.0.3
+      - contourpy==1.3.3 ; python_full_version < '3.12'
+      - contourpy==1.4.0 ; python_full_version >= '3.12'
+      - cuda-bindings==13.5.1 ; python_full_version < '3.15' and sys_platform == 'linux'
+      - cuda-pathfinder==1.10.2 ; python_full_version < '3.15' and sys_platform == 'linux'
+      - cuda-toolkit==13.0.3.0 ; sys_platform == 'linux'
+      - cycler==0.12.1
+      - docutils==0.22.4
+      - dpath==2.2.0
+      - fastjsonschema==2.22.3
+      - filelock==4.7.0
+      - fonttools==4.69.1
+      - fsspec==2026.9.0
+      - gitdb==4.0.12
+      - gitpython==3.2.1
+      - greenlet==3.5.6 ; platform_machine == 'AMD64' or platform_machine == 'WIN32' or platform_machine == 'aarch64' or platform_machine == 'amd64' or platform_machine == 'ppc64le' or platform_machine == 'win32' or platform_machine == 'x86_64'
+      - humanfriendly==10.1
+      - idna==3.22
+      - imageio==2.39.0
+      - immutables==0.21
+      - jinja2==3.1.6
+      - joblib==1.6.0
+      - jsonschema==4.26.0
+      - jsonschema-specifications==2025.9.1
+      - jupyter-core==5.9.1
+      - jupytext==1.19.8
+      - kaggle==2.2.5
+      - kagglesdk==0.1.40
+      - kiwisolver==1.5.1
+      - lazy-loader==0.6
+      - markdown-it-py==4.4.0
+      - markupsafe==3.0.4
+      - matplotlib==3.11.2
+      - mdit-py-plugins==0.8.0
+      - mdurl==0.1.2
+      - mlxtend==0.25.0
+      - mpmath==1.3.0
+      - narwhals==2.31.0
+      - nbformat==5.11.1
+      - networkx==3.6.1 ; python_full_version < '3.12'
+      - networkx==3.7 ; python_full_version >= '3.12'
+      - numpy==2.4.6 ; python_full_version < '3.12'
+      - numpy==2.6.0 ; python_full_version >= '3.12'
+      - nvidia-cublas==13.1.1.3 ; sys_platform == 'linux'
+      - nvidia-cuda-cupti==13.0.85 ; (platform_machine == 'aarch64' or platform_machine == 'x86_64') and sys_platform == 'linux'
+      - nvidia-cuda-nvrtc==13.0.88 ; sys_platform == 'linux'
+      - nvidia-cuda-runtime==13.0.96 ; (platform_machine == 'aarch64' or platform_machine == 'x86_64') and sys_platform == 'linux'
+      - nvidia-cudnn-cu13==9.24.0.43 ; sys_platform == 'linux'
+      - nvidia-cufft==12.0.0.61 ; (platform_machine == 'aarch64' or platform_machine == 'x86_64') and sys_platform == 'linux'
+      - nvidia-cufile==1.15.1.6 ; (platform_machine == 'aarch64' or platform_machine == 'x86_64') and sys_platform == 'linux'
+      - nvidia-curand==10.4.0.35 ; (platform_machine == 'aarch64' or platform_machine == 'x86_64') and sys_platform == 'linux'
+      - nvidia-cusolver==12.0.4.66 ; (platform_machine == 'aarch64' or platform_machine == 'x86_64') and sys_platform == 'linux'
+      - nvidia-cusparse==12.6.3.3 ; (platform_machine == 'aarch64' or platform_machine == 'x86_64') and sys_platform == 'linux'
+      - nvidia-cusparselt-cu13==0.8.1 ; sys_platform == 'linux'
+      - nvidia-nccl-cu13==2.30.7 ; sys_platform == 'linux'
+      - nvidia-nvjitlink==13.5.79 ; (platform_machine == 'aarch64' or platform_machine == 'x86_64') and sys_platform == 'linux'
+      - nvidia-nvshmem-cu13==3.4.5 ; sys_platform == 'linux'
+      - nvidia-nvtx==13.0.85 ; (platform_machine == 'aarch64' or platform_machine == 'x86_64') and sys_platform == 'linux'
+      - packaging==25.0
+      - pandas==3.1.2
+      - pillow==13.0.0
+      - platformdirs==4.16.0
+      - protobuf==7.37.1
+      - psutil==7.2.2
+      - pulp==3.3.2
+      - pyautoattack==0.2.0
+      - pydantic==2.14.4
+      - pydantic-core==2.50.5
+      - pyparsing==3.3.4
+      - pyreadline3==3.6.0 ; sys_platform == 'win32'
+      - python-dateutil==4.0.0
+      - python-dotenv==1.2.5
+      - python-slugify==10.0.1
+      - pyyaml==6.0.5
+      - referencing==0.37.0
+      - requests==2.34.2
+      - rpds-py==2026.9.1 ; python_full_version < '3.12'
+      - rpds-py==2026.12.2 ; python_full_version >= '3.12'
+      - safetensors==0.8.0
+      - scikit-image==0.26.0
+      - scikit-learn==1.9.1 ; python_full_version < '3.12'
+      - scikit-learn==1.10.0 ; python_full_version >= '3.12'
+      - scipy==1.17.1 ; python_full_version < '3.12'
+      - scipy==1.18.1 ; python_full_version >= '3.12'
+      - setuptools==84.2.1
+      - six==1.17.0
+      - smart-open==7.7.1
+      - smmap==5.0.3
+      - snakemake==9.27.2
+      - snakemake-executor-plugin-slurm==2.8.0
+      - snakemake-executor-plugin-slurm-jobstep==0.6.1
+      - snakemake-interface-common==1.23.0
+      - snakemake-interface-executor-plugins==9.4.0
+      - snakemake-interface-logger-plugins==2.1.0
+      - snakemake-interface-report-plugins==1.3.0
+      - snakemake-interface-scheduler-plugins==2.0.2
+      - snakemake-interface-storage-plugins==4.4.1
+      - sqlalchemy==2.0.59
+      - sqlmodel==0.0.37
+      - sympy==1.14.0
+      - tabulate==0.10.0
+      - tenacity==9.2.1
+      - text-unidecode==1.3
+      - threadpoolctl==3.8.0
+      - throttler==1.2.3
+      - tifffile==2026.3.3 ; python_full_version < '3.12'
+      - tifffile==2026.12.12 ; python_full_version >= '3.12'
+      - torch==2.14.1
+      - torchvision==0.29.1
+      - tqdm==4.70.2
+      - traitlets==5.16.1
+      - triton==3.8.0 ; python_full_version < '3.15' and sys_platform == 'linux'
+      - typing-extensions==4.16.0
+      - typing-inspection==0.4.5
+      - typst==0.15.2
+      - tzdata==2026.6
+      - urllib3==2.8.1
+      - webencodings==0.6.1
+      - wrapt==2.5.2
+      - yte==1.9.4
