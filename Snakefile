@@ -1,4 +1,4 @@
-"""Reproduce both papers. `snakemake --cores all` runs the demo; see README.md for the rest."""
+# Reproduce both papers. `snakemake --cores all` runs the demo; see README.md for the rest.
 
 from snakemake.utils import min_version
 
@@ -9,11 +9,13 @@ configfile: workflow.source_path("config.yaml")
 
 
 include: "rules/common.smk"
+include: "rules/resources.smk"
 include: "rules/slices.smk"
 include: "rules/data.smk"
 include: "rules/train.smk"
 include: "rules/attack.smk"
 include: "rules/report.smk"
+include: "rules/copies.smk"
 
 
 rule all:

@@ -30,14 +30,14 @@ rule attack:
         ENV
     threads: THREADS
     resources:
-        gpu=1,
+        gpu=GPUS,
         mem_mb=memory_mb,
-        runtime=minutes(60),
+        runtime=minutes(at_paper=30),
     params:
         settings=lambda w: attack_settings(experiment_of(w), w.attack),
         code=attack_code,
     shell:
-        job("attack", ATTACK)
+        job("attack", ATTACK, gpu=True)
 
 
 rule order_sweep:
@@ -52,14 +52,14 @@ rule order_sweep:
         ENV
     threads: THREADS
     resources:
-        gpu=1,
+        gpu=GPUS,
         mem_mb=memory_mb,
-        runtime=minutes(20),
+        runtime=minutes(at_paper=15),
     params:
         settings=lambda w: attack_settings(CONFIG.pets, "fogdm", sweep=CONFIG.order_sweep),
         code=code_hash("advrepro.jobs.order_sweep"),
     shell:
-        job("order_sweep", ATTACK)
+        job("order_sweep", ATTACK, gpu=True)
 
 
 rule robustness:
@@ -74,14 +74,14 @@ rule robustness:
         ENV
     threads: THREADS
     resources:
-        gpu=1,
+        gpu=GPUS,
         mem_mb=memory_mb,
-        runtime=minutes(60),
+        runtime=minutes(at_paper=30),
     params:
         settings=robustness_settings,
         code=code_hash("advrepro.jobs.robustness"),
     shell:
-        job("robustness", ATTACK)
+        job("robustness", ATTACK, gpu=True)
 
 
 rule autoattack_suite:
@@ -96,11 +96,11 @@ rule autoattack_suite:
         ENV
     threads: THREADS
     resources:
-        gpu=1,
+        gpu=GPUS,
         mem_mb=memory_mb,
-        runtime=minutes(60),
+        runtime=minutes(at_paper=60),
     params:
         settings=autoattack_settings,
         code=code_hash("advrepro.jobs.autoattack"),
     shell:
-        job("autoattack", ATTACK)
+        job("autoattack", ATTACK, gpu=True)

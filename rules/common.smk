@@ -1,13 +1,12 @@
 # The validated settings, and the helpers that every rule file shares.
 
-import shlex
 import sys
 
 from pydantic_core import to_json
-from snakemake.exceptions import WorkflowError
+from snakemake.settings.types import DeploymentMethod
 
 from advrepro import layout
-from advrepro.code_hash import code_hash
+from advrepro.code_hash import SOURCE, code_hash
 from advrepro.config.load import load
 from advrepro.errors import InputError
 
@@ -22,6 +21,12 @@ ENV = "../envs/environment.yaml"
 # Each experiment's prepared images, and the receipt for each download into data_dir.
 IMAGES = f"{OUT}/images/{{experiment}}.safetensors"
 RECEIPT = f"{OUT}/downloads/{{download}}.json"
+
+# Snakemake reruns a rule whose command changes, so the interpreter's path is kept out of it.
+if DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method:
+    shell.prefix("set -euo pipefail; PYTHON=python; export PYTHONPATH={SOURCE:q}; ")
+else:
+    shell.prefix("set -euo pipefail; PYTHON={sys.executable:q}; ")
 
 
 wildcard_constraints:
@@ -46,7 +51,8 @@ def run_files(stem, pictures=False):
     return files | ({"pictures": f"{OUT}/{stem}.npz"} if pictures else {})
 
 
-def job(module, options):
+def job(module, options, gpu=False):
     """The shell command for a job, which shows its progress and logs it."""
-    command = f"{shlex.quote(sys.executable)} -m advrepro.jobs.{module}"
+    python = '"$PYTHON" -m advrepro.gpus {resources.gpu}' if gpu else '"$PYTHON"'
+    command = f"{python} -m advrepro.jobs.{module}"
     return f"{command} --settings {{params.settings:q}} {options} 2>&1 | tee {{log:q}}"

@@ -1,6 +1,6 @@
-# What each training or attack job is given: its slice of the config, and its resources.
+# What each training or attack job is given: its slice of the config.
 
-import shutil
+import shlex
 
 from advrepro.config.attacks import IMPLEMENTATIONS
 from advrepro.config.experiments import Compute
@@ -9,22 +9,6 @@ from advrepro.data.checkpoints import checkpoint_path
 
 VICTIM_WEIGHTS = f"{OUT}/weights/{{experiment}}.safetensors"
 ROBUST_WEIGHTS = f"{OUT}/weights/{{experiment}}/{{method}}/seed{{seed}}.safetensors"
-
-# Small networks run best as many jobs of one thread.
-THREADS = 4 if CONFIG.scale == "paper" else 1
-
-# Jobs take turns on a local GPU: sharing it would distort the seconds in the tables.
-if CONFIG.device != "cpu" and shutil.which("nvidia-smi") and not workflow.non_local_exec:
-    if "gpu" not in workflow.global_resources:
-        workflow.register_resource("gpu", 1)
-
-
-def memory_mb(wildcards, attempt):
-    return attempt * (12_000 if CONFIG.scale == "paper" else 4_000)
-
-
-def minutes(usual):
-    return lambda wildcards, attempt: attempt * usual
 
 
 def checkpoint_receipt(wildcards):
@@ -65,8 +49,16 @@ def attack_settings(experiment, name, **settings):
 
 
 def attack_code(wildcards):
-    source, _ = IMPLEMENTATIONS[experiment_of(wildcards).attacks[wildcards.attack].kind]
-    return code_hash("advrepro.jobs.attack", source)
+    """The job and its own attack, less the two lists that name every attack."""
+    own = ".".join(IMPLEMENTATIONS[experiment_of(wildcards).attacks[wildcards.attack].kind])
+    lists = ["advrepro.config.attacks.AttackSettings", "advrepro.config.attacks.IMPLEMENTATIONS"]
+    return code_hash("advrepro.jobs.attack", own, without=lists)
+
+
+def victim_code(wildcards):
+    """The training job, less what it runs only against a threat."""
+    unused = ["training.adversary.perturb", "training.probe.accuracies", "config.experiments.Check"]
+    return code_hash("advrepro.jobs.train", without=[f"advrepro.{name}" for name in unused])
 
 
 def robustness_settings(wildcards):

@@ -19,15 +19,15 @@ rule victim:
         ENV
     threads: THREADS
     resources:
-        gpu=1,
+        gpu=GPUS,
         mem_mb=memory_mb,
-        runtime=minutes(60),
+        runtime=minutes(at_paper=60),
         checkpoint=checkpoint_option,
     params:
         settings=lambda w: training_settings(w, seed=CONFIG.seed),
-        code=code_hash("advrepro.jobs.train"),
+        code=victim_code,
     shell:
-        job("train", TRAIN)
+        job("train", TRAIN, gpu=True)
 
 
 use rule victim as adversarial_training with:
@@ -37,9 +37,9 @@ use rule victim as adversarial_training with:
     log:
         f"{OUT}/logs/training/{{experiment}}_{{method}}_seed{{seed}}.log",
     resources:
-        gpu=1,
+        gpu=GPUS,
         mem_mb=memory_mb,
-        runtime=minutes(180),
+        runtime=minutes(at_paper=90),
         checkpoint=checkpoint_option,
     params:
         settings=adversarial_training_settings,

@@ -1,0 +1,31 @@
+# What each job that runs a network asks for. docs/cluster.md has the measurements behind it.
+
+from advrepro import gpus
+
+GPUS = 0 if CONFIG.device == "cpu" else 1
+
+# Small networks run best as many jobs of one thread.
+THREADS = 4 if CONFIG.scale == "paper" else 1
+
+# With no total, as on a machine with no GPU, `gpu=1` holds no job back.
+if GPUS and "gpu" not in workflow.global_resources and (local_gpus := gpus.visible()):
+    workflow.register_resource("gpu", len(local_gpus))
+
+
+def memory_mb(wildcards, attempt):
+    """At full size, Pets and an attack on them hold 6 GB. The order sweep is always on Pets."""
+    at_paper = 12_000 if wildcards.get("experiment", "pets") == "pets" else 8_000
+    return attempt * {"demo": 4_000, "small": 6_000, "paper": at_paper}[CONFIG.scale]
+
+
+def minutes(at_paper):
+    """Enough for a slow GPU at the papers' sizes, and for one CPU core at the others."""
+    usual = {"demo": 10, "small": 30, "paper": at_paper}[CONFIG.scale]
+    return lambda wildcards, attempt: attempt * usual
+
+
+# These take seconds, so a cluster run keeps them on the login node.
+localrules:
+    figure,
+    table,
+    typeset,
