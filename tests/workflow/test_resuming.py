@@ -30,8 +30,9 @@ MIDWAY = {
 }
 
 KILLED_IN_EPOCH_3 = """
-import runpy, signal
+import runpy, signal, torch
 from advrepro.training.trainer import Trainer
+torch.set_num_threads(1)
 step = Trainer.step
 def step_or_die(self, batch):
     if self.steps_taken == 2 * len(self.sizes) + 3:
@@ -40,6 +41,15 @@ def step_or_die(self, batch):
 Trainer.step = step_or_die
 runpy.run_module("advrepro.jobs.train", run_name="__main__", alter_sys=True)
 """
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _one_thread():
+    """The number of threads decides how sums are rounded."""
+    usual = torch.get_num_threads()
+    torch.set_num_threads(1)
+    yield
+    torch.set_num_threads(usual)
 
 
 @pytest.fixture(scope="module")
@@ -112,9 +122,8 @@ def test_sigkill_loses_only_the_epoch_in_progress(run, inputs, unbroken, tmp_pat
     settings = json.dumps(COMMON | SETTINGS["train"] | {"save_seconds": 0})
     options = ["--settings", settings, "--images", inputs["images"]]
     options += ["--weights", tmp_path / "weights", "--rows", tmp_path / "rows.csv"]
-    # With this process's threads, whose number decides how sums are rounded.
-    code = f"import torch; torch.set_num_threads({torch.get_num_threads()})" + KILLED_IN_EPOCH_3
-    assert subprocess.run([sys.executable, "-c", code, *options]).returncode == -signal.SIGKILL
+    killed = subprocess.run([sys.executable, "-c", KILLED_IN_EPOCH_3, *options])
+    assert killed.returncode == -signal.SIGKILL
     assert run("train", tmp_path) == unbroken("train")
     assert "resuming after epoch 2" in caplog.text
 

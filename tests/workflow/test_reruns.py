@@ -1,0 +1,164 @@
+"""What each kind of change reruns, by dry runs over the whole demo. None may import torch."""
+
+import shutil
+import subprocess
+import sys
+from fnmatch import fnmatch
+
+import pytest
+from checkouts import Checkout
+
+SOURCE = "src/advrepro/"
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    """A project that Snakemake believes it has built. The files are empty."""
+    project = Checkout(tmp_path_factory.mktemp("a project"))
+    project.forbid_torch()
+    for name in project.pending():
+        (project.results / name).parent.mkdir(parents=True, exist_ok=True)
+        (project.results / name).touch()
+    project.run("--touch", "--forceall")
+    return project
+
+
+def runs(plan):
+    return {name.removeprefix("runs/") for name in plan if name.startswith("runs/")}
+
+
+def existing_runs(project, *patterns):
+    folder = project.results / "runs"
+    stems = {str(path.relative_to(folder).with_suffix("")) for path in folder.rglob("*.csv")}
+    return {stem for stem in stems if any(fnmatch(stem, pattern) for pattern in patterns)}
+
+
+def plan_after_editing(project, module, definition):
+    """Give a function or a class one more statement."""
+    path = project.root / SOURCE / module
+    with project.restoring(path):
+        lines = path.read_text().splitlines(keepends=True)
+        start = next(n for n, line in enumerate(lines) if line.startswith(definition))
+        body = next(n for n in range(start, len(lines)) if lines[n].endswith(":\n")) + 1
+        path.write_text("".join([*lines[:body], "    pass\n", *lines[body:]]))
+        return project.plan()
+
+
+def test_comments_docstrings_and_layout_rerun_nothing(project):
+    modules = list((project.root / SOURCE).rglob("*.py"))
+    with project.restoring(*modules):
+        for path in modules:
+            text = path.read_text().replace('"""', '"""Reworded. ', 1)
+            path.write_text("# A comment.\n" + text.replace("\n\n\n", "\n\n"))
+        assert project.plan() == set()
+
+
+def test_the_papers_text_reruns_only_typesetting(project):
+    with project.restoring(main := project.root / "paper/main.typ"):
+        main.write_text(main.read_text() + "\nOne more sentence.\n")
+        assert project.plan() == {"paper"}
+
+
+def test_an_edit_to_a_plot_redraws_and_runs_nothing(project):
+    plan = plan_after_editing(project, "report/grids.py", "def ")
+    assert "figures/fogdm_figure6" in plan
+    assert {name.split("/")[0] for name in plan} == {"figures", "paper"}
+
+
+@pytest.mark.parametrize(
+    ("module", "definition", "rerun"),
+    [
+        ("attacks/penalty.py", "class GSDM(", ["*/attacks/gsdm"]),
+        ("config/attacks.py", "class DeepFoolSettings(", ["*/attacks/deepfool"]),
+        # Adversarial training's rows hold the accuracy under PGD after each epoch.
+        ("attacks/pgd.py", "class PGD(", ["*/attacks/pgd", "cifar*"]),
+        ("training/adversary.py", "def perturb(", ["cifar*"]),
+        ("training/optimiser.py", "class Optimiser", ["cifar*", "mnist/*", "pets/*"]),
+    ],
+)
+def test_an_edit_reruns_the_runs_that_use_it(project, module, definition, rerun):
+    assert runs(plan_after_editing(project, module, definition)) == existing_runs(project, *rerun)
+
+
+def test_a_new_kind_of_attack_reruns_no_other(project):
+    settings, attacks = SOURCE + "config/attacks.py", SOURCE + "attacks/penalty.py"
+    with project.restoring(settings, attacks):
+        mine = 'class MySettings(PenaltySettings):\n    kind: Literal["mine"] = "mine"\n'
+        project.edit(settings, "class CWSettings", mine + "class CWSettings")
+        project.edit(settings, "CWSettings | ", "MySettings | CWSettings | ")
+        project.edit(settings, '"cw": (', '"mine": ("advrepro.attacks.penalty", "Mine"), "cw": (')
+        project.edit(attacks, "class CW(", "class Mine(Penalty): ...\nclass CW(")
+        plan = project.plan(mnist={"attacks": {"mine": {"kind": "mine"}}})
+    assert runs(plan) == {"mnist/attacks/mine"}
+
+
+def test_an_attacks_setting_reruns_it_and_what_shows_it(project):
+    assert project.plan(mnist={"attacks": {"cw": {"c": 3.5}}}) == {
+        "runs/mnist/attacks/cw",
+        "tables/fogdm_table2",
+        "figures/fogdm_figure9",
+        "paper",
+    }
+
+
+def test_settings_of_a_method_and_of_an_evaluation_rerun_their_own_runs(project):
+    methods = {"fgsm": {"step": 1.1}, "mirp": {"title": "Renamed"}}
+    plan = project.plan(methods=methods, cifar100={"evaluation": {"steps": 7}})
+    assert runs(plan) == existing_runs(project, "cifar*/fgsm/*", "cifar100/*/robustness")
+
+
+def test_another_dataset_reruns_its_own_experiment(project):
+    plan = project.plan(mnist={"data": {"train_images": 999}})
+    assert {name for name in plan if name.startswith("images/")} == {"images/mnist"}
+    assert runs(plan) == existing_runs(project, "mnist/*")
+
+
+def test_a_new_seed_reruns_no_other(project):
+    like_the_first = {stem.replace("seed0", "seed5") for stem in existing_runs(project, "cifar*")}
+    assert runs(project.plan(training_seeds=[0, 5])) == like_the_first
+
+
+def test_a_new_method_reruns_no_other(project):
+    methods = {"mine": {"steps": 2, "step": 1, "start": "zero"}}
+    plan = project.plan(methods=methods, tables={"mirp_table4": {"methods": ["mirp", "mine"]}})
+    assert runs(plan) == {"cifar10/mine/seed0/training", "cifar10/mine/seed0/robustness"}
+    assert {name for name in plan if name.startswith("tables/")} == {"tables/mirp_table4"}
+
+
+def test_a_deleted_figure_is_one_job(project):
+    with project.restoring(figure := project.results / "figures/fogdm_figure6.pdf"):
+        figure.unlink()
+        assert project.plan("fogdm_figure6") == {"figures/fogdm_figure6"}
+
+
+def test_one_item_from_nothing_plans_only_what_it_needs(tmp_path):
+    assert Checkout(tmp_path).plan("fogdm_figure7") == {
+        "images/pets",
+        "weights/pets",
+        "runs/pets/victim",
+        "runs/pets/order_sweep",
+        "figures/fogdm_figure7",
+    }
+
+
+def test_the_runs_alone_are_enough_for_the_whole_report(project, tmp_path):
+    laptop = Checkout(tmp_path)
+    shutil.copytree(project.results / "runs", laptop.results / "runs", copy_function=shutil.copy)
+    assert {name.split("/")[0] for name in laptop.plan()} == {"figures", "tables", "paper"}
+
+
+def test_a_bad_setting_stops_the_run_before_any_job(tmp_path):
+    project = Checkout(tmp_path)
+    output = project.run(fails=True, mnist={"recipe": {"epoch": 1}})
+    assert "mnist.recipe.epoch: unknown key. Did you mean 'epochs'?" in output
+    assert not project.results.exists()
+
+
+def test_the_reports_jobs_import_no_torch(project):
+    def imports(jobs):
+        code = "import " + ", ".join(f"advrepro.jobs.{job}" for job in jobs)
+        command = [sys.executable, "-c", code]
+        return subprocess.run(command, env=project.env, capture_output=True, text=True)
+
+    assert imports(["table", "figure", "typeset"]).returncode == 0
+    assert "torch was imported" in imports(["train"]).stderr
