@@ -6,7 +6,7 @@ scale: demo
 data_dir: data
 results_dir: results
 device: auto # CUDA if there is one, else the CPU
-precision: auto # half-precision networks on a GPU; float32 turns that off
+precision: auto # on a GPU, float16 for all but DeepFool; or float16 or float32 for all
 seed: 0 # samples, attacks and the first paper's victims
 training_seeds: [0] # adversarial training is repeated for each
 

@@ -1,7 +1,7 @@
 """Race advrepro against its peers on this machine's GPU, or else its CPU. Prints Markdown."""
 
 import argparse
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import torch
@@ -21,7 +21,7 @@ from advrepro.hardware import pick_device
 from advrepro.jobs.runs import describe_environment
 from advrepro.models.build import standardised
 from benchmarks import checkpoints, training
-from benchmarks.attacks import Case, our_entrants, peer_entrants
+from benchmarks.attacks import Case, our_entrants, our_lap, peer_entrants
 from benchmarks.measure import race
 
 DEVICE = pick_device("auto")
@@ -66,7 +66,7 @@ def attack_race(title: str, case: Case, attack: PGD | CW | DeepFool, rounds: int
     if attack.kind == "cw":  # the first paper's attacks should cost no more per step
         for other in (FOGDM(c=attack.c, steps=attack.steps), GSDM(c=attack.c, steps=attack.steps)):
             name = f"advrepro's {type(other).__name__}"
-            ours[name] = our_entrants(case, other)["advrepro"]
+            ours[name] = partial(our_lap, case, other)
     peers = peer_entrants(case, attack, trial_steps=1 if attack.kind == "deepfool" else 3)
     required = attack.steps if attack.kind == "cw" else 0  # torchattacks' abort cannot be disabled
     race(f"{title}, {len(case.images):,} images", ours, peers, DEVICE, rounds, required)

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from advrepro import evaluate
 from advrepro.attacks import CW, PGD, DeepFool
-from advrepro.attacks.target import Attack
+from advrepro.attacks.target import Attack, Sources, Target
 from advrepro.hardware import Stopwatch
 from benchmarks.measure import Entrants, Lap
 from benchmarks.peers import PEERS, Peer
@@ -43,10 +43,14 @@ class Counted(nn.Module):
         self.passes += len(slope)
 
 
+def _leave_alone(target: Target, sources: Sources, generator: torch.Generator) -> Tensor:
+    return sources.images
+
+
 def describe(case: Case, adversarial: Tensor) -> str:
-    with torch.no_grad(), torch.backends.cudnn.flags(enabled=True, allow_tf32=False):
-        logits = torch.cat([case.model(x) for x in adversarial.split(case.batch_sizes[0])])
-    fooled = logits.argmax(1) != case.labels
+    """Everyone's images are judged as ours are: in true float32."""
+    verdict = evaluate(case.model, adversarial, case.labels, _leave_alone, precision="float32")
+    fooled = verdict.fooled
     change = (adversarial - case.images).flatten(1)
     l2, linf = change.norm(dim=1)[fooled].mean(), 255 * change.abs().max()
     return f"{100 - 100 * fooled.double().mean():.1f}% left; L2 {l2:.3f}; L∞ {linf:.1f}/255"
@@ -71,8 +75,8 @@ def our_entrants(case: Case, attack: Attack) -> Entrants:
     if not case.images.is_cuda:
         return {"advrepro": lap}
     return {
-        "advrepro, compile=True": partial(lap, compile=True),
-        "advrepro": lap,
+        "advrepro, float16, compiled": partial(lap, precision="float16", compile=True),
+        "advrepro, float16": partial(lap, precision="float16"),
         "advrepro, float32": partial(lap, precision="float32"),
     }
 

@@ -6,6 +6,7 @@ from contextlib import ExitStack, contextmanager
 from copy import deepcopy
 from dataclasses import dataclass
 from itertools import chain
+from typing import get_args
 
 import torch
 from torch import Tensor, nn
@@ -71,8 +72,10 @@ def evaluate(
     check_inputs(images, labels)
     if batch_size is not None and batch_size < 1:
         raise InputError(f"batch_size must be at least 1, not {batch_size}.")
-    if precision not in ("auto", "float32"):
-        raise InputError(f"precision must be 'auto' or 'float32', not {precision!r}.")
+    if precision not in get_args(Precision):
+        raise InputError(f"precision must be one of {get_args(Precision)}, not {precision!r}.")
+    if precision == "auto" and getattr(attack, "needs_float32", False):
+        precision = "float32"
     home = next(chain(model.parameters(), model.buffers(), [images])).device
     device = pick_device(device or home)
     with _attack_conditions(model, device, compile):

@@ -26,7 +26,7 @@ def pick_device(name: str | torch.device) -> torch.device:
 
 
 def uses_half(device: torch.device, precision: Precision) -> bool:
-    return device.type == "cuda" and precision == "auto"
+    return device.type == "cuda" and precision != "float32"
 
 
 class Stopwatch:

@@ -10,6 +10,7 @@ from toys import ATTACKS, Then, inputs_for, seeded, small_net
 
 from advrepro import evaluate, evaluation
 from advrepro.attacks import target
+from advrepro.hardware import uses_half
 from advrepro.models.preact import preact_resnet18
 from advrepro.speed import batching
 from advrepro.speed.narrow import NarrowConv
@@ -116,3 +117,19 @@ def test_the_tiled_input_gradient_is_the_convolutions(seed):
         torch.autograd.grad(layer(images).sin().sum(), images) for layer in (NarrowConv(conv), conv)
     )
     torch.testing.assert_close(ours, theirs)
+
+
+@pytest.mark.parametrize(
+    ("name", "precision", "dtype"),
+    [
+        ("cw", "auto", torch.float16),
+        ("cw", "float32", torch.float32),
+        ("deepfool", "auto", torch.float32),
+        ("deepfool", "float16", torch.float16),
+    ],
+)
+def test_the_precision_that_a_gpu_would_use(monkeypatch, name, precision, dtype):
+    monkeypatch.setattr(evaluation, "uses_half", lambda _, p: uses_half(torch.device("cuda"), p))
+    model = small_net(dtype=torch.float32)
+    case = (model, *inputs_for(model, count=2, dtype=torch.float32))
+    assert evaluate(*case, ATTACKS[name], precision=precision).dtype == dtype

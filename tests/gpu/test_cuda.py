@@ -24,11 +24,11 @@ def assert_alike(outcome, expected, images):
 
 
 @pytest.mark.parametrize("attack", ATTACKS.values(), ids=ATTACKS)
-@pytest.mark.parametrize("precision", ["float32", "auto"])
+@pytest.mark.parametrize("precision", ["float32", "float16"])
 def test_attacks_agree_with_the_cpu(case, attack, precision):
     model, images, _ = case
     outcome = evaluate(*case, attack, device="cuda", precision=precision, batch_size=128)
-    assert outcome.dtype == (torch.float16 if precision == "auto" else torch.float32)
+    assert outcome.dtype == getattr(torch, precision)
     assert outcome.adversarial.device == next(model.parameters()).device == torch.device("cpu")
     assert_alike(outcome, evaluate(*case, attack), images)
 

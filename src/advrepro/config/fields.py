@@ -50,4 +50,5 @@ Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_.-]*$")]  # becomes part 
 Folder = Annotated[Path, AfterValidator(Path.expanduser)]
 
 Device = Literal["auto", "cpu", "cuda"]
-Precision = Literal["auto", "float32"]  # auto: half-precision networks on a GPU
+# Of a network on a GPU. auto is float16, except for an attack whose results that would change.
+Precision = Literal["auto", "float16", "float32"]

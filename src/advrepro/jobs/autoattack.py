@@ -58,7 +58,7 @@ def main(
 ) -> None:
     logging.getLogger("auto-attack").setLevel(logging.DEBUG)  # its progress
     device, data = pick_device(compute.device), read_record(images)
-    torch.backends.cudnn.allow_tf32 = compute.precision == "auto"
+    torch.backends.cudnn.allow_tf32 = compute.precision != "float32"
     model = load_trained(network, data, weights).to(device)
     indices, sample = draw(images, "test", count, seed)
     sources, labels = (x.to(device) for x in as_tensors(sample))
