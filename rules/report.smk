@@ -73,6 +73,32 @@ rule table:
         )
 
 
+rule autoattack:
+    input:
+        expand(
+            f"{OUT}/{{stem}}.csv",
+            stem=expand(
+                [layout.AUTOATTACK, layout.ROBUSTNESS],
+                experiment=CONFIG.autoattack.experiment,
+                method=CONFIG.autoattack.methods,
+                seed=CONFIG.training_seeds,
+            ),
+        ),
+    output:
+        csv=f"{OUT}/tables/autoattack.csv",
+    log:
+        f"{OUT}/logs/table/autoattack.log",
+    localrule: True
+    conda:
+        ENV
+    params:
+        settings=lambda w: as_json(table=CONFIG.autoattack, seeds=CONFIG.training_seeds),
+        code=code_hash("advrepro.jobs.autoattack_table"),
+        results=lambda w, output: Path(output.csv).parents[1],
+    shell:
+        job("autoattack_table", "--results {params.results:q} --csv {output.csv:q}")
+
+
 rule typeset:
     input:
         products=list(PRODUCTS.values()),

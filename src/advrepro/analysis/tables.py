@@ -44,6 +44,10 @@ def tabulate(item: Item, results: Path, published: Published) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
+def write_table(table: pd.DataFrame, path: Path) -> None:
+    table.to_csv(path, index=False, float_format="%.10g", lineterminator="\n")
+
+
 def read_table(path: Path) -> pd.DataFrame:
     """A table as `tabulate` made it, even if a method is called "nan" or "7"."""
     numbers = {column: ["", "nan"] for column in ("published", "value", "low", "high")}

@@ -1,0 +1,68 @@
+"""Keep a run under paper/results, redraw what is kept, or compare your own run with it."""
+
+import argparse
+import sys
+from pathlib import Path
+
+import yaml
+
+from advrepro.analysis.published import read_published
+from advrepro.analysis.tables import write_table
+from advrepro.archive.compare import compare
+from advrepro.archive.page import page
+from advrepro.archive.store import keep, kept_sets
+from advrepro.config.load import load, merge
+from advrepro.errors import InputError
+
+KEPT = Path("paper/results")
+PUBLISHED = Path("paper/published.csv")
+PAGE = Path("docs/results.md")
+
+
+def add(name: str, scale: str, configfile: Path | None) -> None:
+    settings = yaml.safe_load(Path("config.yaml").read_bytes())
+    if configfile:
+        settings = merge(settings, yaml.safe_load(configfile.read_bytes()))
+    keep(load(settings | {"scale": scale}), configfile, KEPT / name)
+    redraw()
+
+
+def redraw() -> None:
+    sets, published = kept_sets(KEPT), read_published(PUBLISHED)
+    for kept in sets:
+        (kept.folder / "tables").mkdir(exist_ok=True)
+        for name, table in kept.tables(published).items():
+            write_table(table, kept.folder / "tables" / f"{name}.csv")
+    introduction = (KEPT / "introduction.md").read_text(encoding="utf-8")
+    PAGE.write_text(page(introduction, sets, published), encoding="utf-8")
+    print(f"Wrote {PAGE} and the tables under {KEPT}")
+
+
+def show_comparison(results: Path) -> None:
+    both = compare(results, kept_sets(KEPT), read_published(PUBLISHED))
+    print(both.to_string(index=False, float_format="{:.4g}".format))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m advrepro.archive", description=__doc__)
+    commands = parser.add_subparsers(required=True)
+    adding = commands.add_parser("add", help="keep the finished runs of a scale, and redraw")
+    adding.add_argument("name")
+    adding.add_argument("--scale", required=True)
+    adding.add_argument("--configfile", type=Path, help="the one that the run was given")
+    adding.set_defaults(command=add)
+    commands.add_parser("redraw", help=f"rewrite the tables and {PAGE}").set_defaults(
+        command=redraw
+    )
+    comparing = commands.add_parser("compare", help="print your numbers beside the kept ones")
+    comparing.add_argument("results", type=Path, help="such as results/paper")
+    comparing.set_defaults(command=show_comparison)
+    options = vars(parser.parse_args())
+    try:
+        options.pop("command")(**options)
+    except (InputError, FileNotFoundError) as error:
+        sys.exit(f"Error: {error}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,80 @@
+"""A kept set of runs: the rows and records of one results folder, without pictures or weights."""
+
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+from pydantic import BaseModel
+
+from advrepro import layout
+from advrepro.analysis.items import TABLES, Entry, Item, item_of
+from advrepro.analysis.published import Published
+from advrepro.analysis.tables import tabulate
+from advrepro.config.experiments import Config, Scale
+from advrepro.errors import InputError
+
+
+class Manifest(BaseModel):
+    """What was asked for, so that the set can be read whatever config.yaml later says."""
+
+    scale: Scale
+    configfile: str | None
+    items: list[Item]
+
+
+@dataclass(frozen=True)
+class Kept:
+    folder: Path
+
+    @property
+    def manifest(self) -> Manifest:
+        return Manifest.model_validate_json((self.folder / "manifest.json").read_bytes())
+
+    def finished(self, item: Item) -> Item:
+        """The item with only the methods whose runs are all here."""
+        entries = [
+            entry
+            for entry in item.entries
+            if all((self.folder / f"{stem}.json").exists() for stem in _stems(item, entry))
+        ]
+        return item.model_copy(update={"entries": tuple(entries)})
+
+    def tables(self, published: Published) -> dict[str, pd.DataFrame]:
+        """Each table that has at least one finished method."""
+        items = (self.finished(item) for item in self.manifest.items)
+        return {item.name: tabulate(item, self.folder, published) for item in items if item.entries}
+
+
+def _stems(item: Item, entry: Entry) -> list[str]:
+    if item.name in layout.ATTACK_ITEMS:
+        return [layout.ATTACK.format(experiment=entry.experiment, attack=entry.method)]
+    where = {"experiment": entry.experiment, "method": entry.method}
+    return [layout.ROBUSTNESS.format(seed=seed, **where) for seed in item.seeds]
+
+
+def kept_sets(root: Path) -> list[Kept]:
+    """Those at the papers' own scale first."""
+    sets = [Kept(path.parent) for path in sorted(root.glob("*/manifest.json"))]
+    return sorted(sets, key=lambda kept: kept.manifest.scale != "paper")
+
+
+def keep(config: Config, configfile: Path | None, folder: Path) -> None:
+    """Copy the finished runs of `config` to a new folder."""
+    results = config.results_dir / config.scale
+    records = sorted((results / "runs").rglob("*.json"))
+    if not records:
+        raise InputError(f"{results} holds no finished runs.")
+    if folder.exists():
+        raise InputError(f"{folder} exists. Choose another name, or remove it first.")
+    for record in records:
+        target = folder / record.relative_to(results)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        for suffix in (".csv", ".json"):
+            shutil.copyfile(record.with_suffix(suffix), target.with_suffix(suffix))
+    manifest = Manifest(
+        scale=config.scale,
+        configfile=configfile.as_posix() if configfile else None,
+        items=[item_of(name, config) for name in TABLES],
+    )
+    (folder / "manifest.json").write_text(manifest.model_dump_json(indent=1), encoding="utf-8")
