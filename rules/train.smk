@@ -15,6 +15,7 @@ rule victim:
         weights=VICTIM_WEIGHTS,
     log:
         f"{OUT}/logs/victim/{{experiment}}.log",
+    priority: 1  # every attack waits for it, so started late it would leave cores idle
     conda:
         ENV
     threads: THREADS
@@ -36,6 +37,7 @@ use rule victim as adversarial_training with:
         weights=ROBUST_WEIGHTS,
     log:
         f"{OUT}/logs/training/{{experiment}}_{{method}}_seed{{seed}}.log",
+    priority: 0
     resources:
         gpu=GPUS,
         mem_mb=memory_mb,
