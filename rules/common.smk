@@ -3,15 +3,18 @@
 import sys
 
 from pydantic_core import to_json
+from snakemake.common.configfile import load_configfile
 from snakemake.settings.types import DeploymentMethod
 
 from advrepro import layout
 from advrepro.code_hash import SOURCE, code_hash
-from advrepro.config.load import load
+from advrepro.config.load import check_scales_are_not_hidden, load
 from advrepro.errors import InputError
 
 try:
     CONFIG = load(config)
+    shipped = load_configfile(Path(workflow.basedir) / "config.yaml")
+    check_scales_are_not_hidden(config, shipped)
 except InputError as error:
     sys.exit(str(error))
 

@@ -1,7 +1,7 @@
 """Refuse inputs on which an attack would give a wrong number without any sign of it."""
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from advrepro.errors import InputError, NonFiniteModelError
 
@@ -28,13 +28,44 @@ def check_inputs(images: Tensor, labels: Tensor) -> None:
         )
 
 
-def check_outputs(logits: object, labels: Tensor) -> None:
+def check_model(model: nn.Module, images: Tensor, labels: Tensor) -> None:
+    """Try the model on a few of the images."""
+    types = {weight.dtype for weight in model.parameters() if weight.is_floating_point()}
+    if types and images.dtype not in types:
+        raise InputError(
+            f"The images are {images.dtype} but the model's weights are {types.pop()}. "
+            "Call .float() on both."
+        )
+    with torch.no_grad():
+        _check_logits(model(images), labels)
+    pixels = images[:1].clone().requires_grad_()
+    total = model(pixels).sum()
+    if not total.requires_grad or torch.autograd.grad(total, pixels, allow_unused=True)[0] is None:
+        raise InputError(
+            "No gradient reaches the model's input. Look for .detach(), torch.no_grad() or a "
+            "conversion to NumPy in its forward."
+        )
+
+
+def check_finite(logits: Tensor, first: int = 0) -> None:
+    if len(broken := (~logits.isfinite().all(1)).nonzero()):
+        raise NonFiniteModelError(
+            f"The model returns NaN or infinite logits on clean image {first + int(broken[0])}."
+        )
+
+
+def check_found(found: object, sources: Tensor) -> None:
+    """The range is not checked: DeepFool, as the authors ran it, leaves [0, 1]."""
+    if not (isinstance(found, Tensor) and found.shape == sources.shape and found.isfinite().all()):
+        raise InputError("The attack must return finite images, in the shape that it was given.")
+
+
+def _check_logits(logits: object, labels: Tensor) -> None:
     if not isinstance(logits, Tensor) or logits.ndim != 2 or logits.shape[1] < 2:
         raise InputError(
             "The model must return a tensor with a logit for each of 2 or more classes."
         )
-    if not logits.isfinite().all():
-        raise NonFiniteModelError("The model returns NaN or infinite logits on the clean images.")
+    check_finite(logits)
     if (logits >= 0).all() and torch.allclose(logits.sum(1), logits.new_ones(()), atol=1e-5):
         raise InputError(
             "The model returns probabilities, whose gradients vanish and would make it look "

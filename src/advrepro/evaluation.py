@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from copy import deepcopy
 from dataclasses import dataclass
 from itertools import chain
@@ -11,8 +11,9 @@ from typing import get_args
 import torch
 from torch import Tensor, nn
 
+from advrepro.attacks.as_given import AsGiven
 from advrepro.attacks.target import Attack, Sources, Target
-from advrepro.checks import check_inputs, check_outputs
+from advrepro.checks import check_finite, check_found, check_inputs, check_model
 from advrepro.config.fields import Precision
 from advrepro.errors import InputError
 from advrepro.hardware import Stopwatch, pick_device, uses_half
@@ -81,7 +82,7 @@ def evaluate(
     with _attack_conditions(model, device, compile):
         model = model if device == home else deepcopy(model).to(device)
         images, labels = images.detach(), labels.to(images.device, torch.int64, copy=True)
-        check_outputs(_judge(model, images[:8].to(device), 8), labels)
+        check_model(AsGiven(model), images[:8].to(device), labels)
         target = Target(model, images, device, uses_half(device, precision), compile, batch_size)
         outcome = _attack_in_pools(model, target, images, labels, attack, seed)
     if outcome.unusable_gradients > UNUSABLE_LIMIT:
@@ -106,12 +107,14 @@ def _attack_in_pools(
         rows = slice(first, first + pool)
         pixels = images[rows].to(target.device, memory_format=target.layout, copy=True)
         logits = _judge(model, pixels, target.batch_size)
+        check_finite(logits, first)
         clean[rows] = logits.argmax(1)
         sources = Sources(pixels, labels[rows].to(target.device), logits)
         generator = torch.Generator().manual_seed(seed)  # afresh, so that pooling changes nothing
         with clock.running():
             found = attack(target, sources, generator)
-        adversarial[rows] = found
+        check_found(found, pixels)
+        adversarial[rows] = found.detach()
         predicted[rows] = _judge(model, found, target.batch_size).argmax(1)
         heartbeat(f"{first + len(found):,} of {len(images):,} images attacked")
     unusable, gradients = target.gradient_counts.tolist()
@@ -130,10 +133,7 @@ def _attack_in_pools(
 
 @torch.no_grad()
 def _judge(model: nn.Module, images: Tensor, batch_size: int) -> Tensor:
-    plain = (
-        batch.clone(memory_format=torch.contiguous_format) for batch in images.split(batch_size)
-    )
-    logits = [model(batch) for batch in plain]
+    logits = [AsGiven(model)(batch) for batch in images.split(batch_size)]
     return logits[0] if len(logits) == 1 else torch.cat(logits)
 
 
@@ -142,8 +142,10 @@ def _attack_conditions(model: nn.Module, device: torch.device, compile: bool) ->
     """Eval mode, gradients on and true float32, whatever the caller had; all undone afterwards."""
     with ExitStack() as stack:
         for module in model.modules():
-            stack.callback(setattr, module, "training", module.training)
-        model.eval()
+            if hasattr(module, "training"):  # a frozen TorchScript module has no mode
+                stack.callback(setattr, module, "training", module.training)
+        with suppress(NotImplementedError):  # nor can an exported one change its mode
+            model.eval()
         stack.enter_context(torch.inference_mode(False))
         stack.enter_context(torch.enable_grad())
         stack.enter_context(torch.autocast(device.type, enabled=False))

@@ -15,6 +15,10 @@ from advrepro.errors import InputError
 every_attack = pytest.mark.parametrize("attack", ATTACKS.values(), ids=ATTACKS)
 
 
+def unit_peak(images):
+    return images / images.amax((1, 2, 3), keepdim=True)
+
+
 @pytest.fixture
 def case():
     model = small_net()
@@ -124,7 +128,11 @@ def test_reported_passes_are_the_backward_passes_made(case, attack):
             logits.register_hook(lambda slope: rows.append(len(slope)))
         return logits
 
-    outcome = evaluate(Then(model, after=count), images, labels, attack)
+    def counted(target, sources, generator):
+        rows.clear()  # of the passes that checked the model
+        return attack(target, sources, generator)
+
+    outcome = evaluate(Then(model, after=count), images, labels, counted)
     assert outcome.passes * len(images) == pytest.approx(sum(rows))
 
 
@@ -134,6 +142,16 @@ def test_reported_passes_are_the_backward_passes_made(case, attack):
         (lambda m, x, y: (m, (x - 0.5) / 0.25, y), "normalisation into the model"),
         (lambda m, x, y: (m, x * torch.nan, y), r"must lie in \[0, 1\]"),
         (lambda m, x, y: (m, (255 * x).byte(), y), "Divide bytes by 255"),
+        (lambda m, x, y: (m, x.float(), y), r"Call \.float\(\) on both"),
+        (lambda m, x, y: (Then(m, before=torch.detach), x, y), "No gradient reaches"),
+        (
+            lambda m, x, y: (
+                Then(m, before=unit_peak),
+                x * (torch.arange(24) != 20).view(-1, 1, 1, 1),
+                y,
+            ),
+            "image 20",
+        ),
         (lambda m, x, y: (m, x[0], y), "NCHW"),
         (lambda m, x, y: (m, x[:0], y[:0]), "non-empty"),
         (lambda m, x, y: (m, x.numpy(), y), "torch tensors"),
@@ -160,3 +178,33 @@ def test_bad_settings_are_refused():
 def test_cuda_without_a_gpu_is_a_clear_error(case):
     with pytest.raises(InputError, match="sees no GPU"):
         evaluate(*case, CW(), device="cuda")
+
+
+@pytest.mark.parametrize(
+    "habit",
+    [
+        lambda m, x: Then(m, before=lambda x: x.mul_(2).div_(2)),
+        lambda m, x: Then(m, before=lambda x: x.view(-1, 1, 8, 8).view(-1, 3, 8, 8)),
+        lambda m, x: Then(m, after=torch.squeeze),
+        lambda m, x: torch.jit.freeze(torch.jit.script(m)),
+    ],
+    ids=["in place", "views", "squeezes", "frozen"],
+)
+@pytest.mark.filterwarnings("ignore:.*torch.jit")
+def test_a_models_habits_change_nothing(case, habit):
+    model, images, labels = case
+    outcome = evaluate(habit(model, images), images, labels, DeepFool(), batch_size=23)
+    torch.testing.assert_close(outcome.adversarial, evaluate(*case, DeepFool()).adversarial)
+
+
+def test_a_model_that_works_in_place_cannot_touch_the_callers_images(case):
+    model, images, labels = case
+    sources = images.clone()
+    evaluate(Then(model, before=lambda x: x.sub_(0.5)), images, labels, ATTACKS["cw"])
+    assert torch.equal(images, sources)
+
+
+@pytest.mark.parametrize("result", [lambda x: x * torch.nan, lambda x: x[:1], lambda x: None])
+def test_an_attack_that_returns_nonsense_is_refused(case, result):
+    with pytest.raises(InputError, match="must return finite images"):
+        evaluate(*case, lambda target, sources, generator: result(sources.images))

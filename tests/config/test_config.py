@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from advrepro.config.load import load, merge
+from advrepro.config.load import check_scales_are_not_hidden, load, merge
 from advrepro.errors import InputError
 
 RAW = yaml.safe_load((Path(__file__).parents[2] / "config.yaml").read_bytes())
@@ -67,9 +67,30 @@ def test_values_mean_what_was_typed_even_as_strings():
         ("mnist: {attacks: {fogdm: {order: 2}}}", "mnist.attacks.fogdm.order: .*less than 2"),
         ("tables: {mirp_table1: {methods: [mrip]}}", "mirp_table1.methods: mrip is not among"),
         ("methods: {a/b: {steps: 1, step: 1, start: zero}}", "methods.a/b: .*pattern"),
+        ("mnist:", "mnist: is needed"),
+        ("mnist: {network: {width: 8}}", "width cannot be set for lenet"),
+        ("cifar10: {probe: {restarts: 2}}", "probe.restarts must be 1"),
+        ("results_dir: 'out{a}'", "results_dir: .*braces"),
         ("training_seeds: [1, 1]", "training_seeds: a seed is listed twice"),
     ],
 )
 def test_a_mistake_is_named(settings, message):
     with pytest.raises(InputError, match=message):
         with_settings(settings)
+
+
+def test_null_removes_a_key_and_digits_can_name_classes():
+    mnist = with_settings("""
+        mnist:
+          sample: {shown: [7, 3]}
+          attacks: {deepfool: null, fogdm: {late: 'null'}}
+        """).mnist
+    assert mnist.sample.shown == ("7", "3")
+    assert list(mnist.attacks) == ["cw", "pgd", "fogdm", "gsdm"]
+    assert mnist.attacks["fogdm"].late is None
+
+
+def test_a_scales_setting_that_would_have_no_effect_is_refused():
+    check_scales_are_not_hidden(merge(RAW, {"cifar10": {"radius": 0.05}}), RAW)
+    with pytest.raises(InputError, match=r"scales\.demo\.seed: the top level also sets seed"):
+        check_scales_are_not_hidden(merge(RAW, {"scales": {"demo": {"seed": 5}}}), RAW)

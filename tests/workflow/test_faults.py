@@ -139,6 +139,9 @@ def test_copied_runs_with_other_settings_are_refused(unbroken, tmp_path):
     laptop.run(TABLE)
     assert laptop.table(TABLE) == unbroken.table(TABLE)
 
+    shutil.rmtree(tmp_path / ".snakemake")  # now there is nothing to do, but it is just as stale
+    assert "recipe.epochs was 8, and is now 9" in laptop.run(TABLE, fails=True, cifar10=changes)
+
 
 def test_a_diverged_method_is_flagged_in_a_table_made_from_copied_runs(unbroken, tmp_path):
     laptop = tiny_project(tmp_path / "laptop", tables={TABLE: {"methods": ["mirp", "fgsm"]}})

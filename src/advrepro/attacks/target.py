@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 import torch
 from torch import Tensor, nn
 
+from advrepro.attacks.as_given import AsGiven
 from advrepro.attacks.losses import lead
 from advrepro.attacks.rows import PIXELS, State, join, per_image, take
 from advrepro.hardware import Stopwatch
@@ -59,7 +60,7 @@ class Target:
             fast = streamline(model, images[:1].to(device), dtype)
             self.dtype = images.dtype if fast is None else dtype
             self.layout = torch.contiguous_format if fast is None else torch.channels_last
-            self.network = model if fast is None else fast
+            self.network = AsGiven(model) if fast is None else fast
             self.batch_size = batch_size or batching.batch_size(
                 self.network, images, device, self.graphed
             )

@@ -93,6 +93,14 @@ class TrainingExperiment(Settings):
     evaluation: Check
     compile: bool = False
 
+    @model_validator(mode="after")
+    def _all_settings_must_act(self) -> Self:
+        if self.probe.restarts > 1:
+            raise ValueError("probe.restarts must be 1: the probe judges one last iterate")
+        if self.network.weights == "published":
+            raise ValueError("network.weights: published is never trained; use random")
+        return self
+
 
 class TrainingTable(Settings):
     experiment: Literal["cifar10", "cifar100"]
@@ -141,6 +149,10 @@ class Config(Settings):
                 )
         if not isinstance(self.pets.attacks.get("fogdm"), FOGDMSettings):
             raise ValueError("pets.attacks.fogdm: must be of kind fogdm, for the order sweep")
+        if {"{", "}"} & set(str(self.results_dir)):
+            raise ValueError(
+                "results_dir: Snakemake reads braces as wildcards; choose another name"
+            )
         if len(set(self.training_seeds)) < len(self.training_seeds):
             raise ValueError("training_seeds: a seed is listed twice")
         return self

@@ -29,12 +29,40 @@ def load(raw: Mapping[str, Any]) -> Config:
         if name not in get_args(Scale):
             raise InputError(f"scale: {name!r} is not a scale.{_hint(name, get_args(Scale))}")
     try:
-        return Config.model_validate(merge(scales[top["scale"]], top))
+        return Config.model_validate(_without_nulls(merge(scales[top["scale"]], top)))
     except ValidationError as error:
         # A list whose only entry is refused is also called too short, which would mislead.
         problems = [p for p in error.errors() if not (p["type"] == "too_short" and p["input"])]
         lines = "".join(f"\n  {_explain(problem)}" for problem in problems)
         raise InputError(f"The configuration is not valid:{lines}") from None
+
+
+def _without_nulls(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """null removes a key, which then has its default. Through --config it arrives as a string."""
+    return {
+        key: _without_nulls(value) if isinstance(value, Mapping) else value
+        for key, value in settings.items()
+        if value not in (None, "null")
+    }
+
+
+def check_scales_are_not_hidden(raw: Mapping[str, Any], shipped: Mapping[str, Any]) -> None:
+    """Refuse a setting that a user put under `scales`, but that the top level would override."""
+    scale = raw["scale"]
+    chosen, usual = dict(_leaves(raw["scales"][scale])), dict(_leaves(shipped["scales"][scale]))
+    for key, value in _leaves(raw):
+        if key in chosen and key not in usual and chosen[key] != value:
+            raise InputError(
+                f"scales.{scale}.{key}: the top level also sets {key}, and wins. Set it there."
+            )
+
+
+def _leaves(settings: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in settings.items():
+        if isinstance(value, Mapping):
+            yield from _leaves(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}", value
 
 
 def _hint(typed: object, valid: tuple[str, ...]) -> str:
@@ -50,6 +78,8 @@ def _explain(problem: ErrorDetails) -> str:
     if problem["type"] == "literal_error":
         choices = tuple(problem["ctx"]["expected"].split("'")[1::2])
         return f"{where}: {problem['input']!r} is not allowed.{_hint(problem['input'], choices)}"
+    if problem["type"] == "missing":
+        return f"{where}: is needed, but is missing or was set to nothing"
     if problem["type"] == "union_tag_invalid":
         kind, kinds = problem["ctx"]["tag"], tuple(IMPLEMENTATIONS)
         return f"{where}.kind: {kind!r} is not an attack.{_hint(kind, kinds)}"

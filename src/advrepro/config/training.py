@@ -37,6 +37,8 @@ class Network(Settings):
             raise ValueError("weights: published exists only for lenet")
         if self.weights == "imagenet" and self.architecture not in {"resnet18", "resnet50"}:
             raise ValueError("weights: imagenet exists only for resnet18 and resnet50")
+        if self.width and self.architecture not in {"convnet", "preact_resnet18"}:
+            raise ValueError(f"width cannot be set for {self.architecture}")
         return self
 
     @property

@@ -13,6 +13,7 @@ from advrepro.progress import log
 from advrepro.speed.batching import activation_bytes
 
 CHUNK_BYTES = 2**35  # of activations, summed over a chunk's passes: minutes for one CPU core
+CORES_PER_UNIT = 8  # a GPU's multiprocessor counts as this many, so an H100 needs only one chunk
 
 
 class Result(NamedTuple):
@@ -23,9 +24,10 @@ class Result(NamedTuple):
 
 def chunk_size(model: nn.Module, images: Tensor, passes: int, device: torch.device) -> int:
     """Set by the work and not by the clock, so that every run rounds in the same batches."""
+    cores = 1
     if device.type == "cuda":
-        return len(images)  # a GPU is done in about a minute, and each chunk would warm it up anew
-    affordable = CHUNK_BYTES // (passes * activation_bytes(model, images[0]))
+        cores = CORES_PER_UNIT * torch.cuda.get_device_properties(device).multi_processor_count
+    affordable = cores * CHUNK_BYTES // (passes * activation_bytes(model, images[0].to(device)))
     return 2 ** int(math.log2(max(8, affordable)))  # as batches are, so that it splits none
 
 

@@ -50,11 +50,13 @@ def streamline(model: nn.Module, example: Tensor, dtype: torch.dtype) -> nn.Modu
                 copy.set_submodule(name, NarrowConv(layer))
         copy.requires_grad_(False).to(memory_format=torch.channels_last)
         fast = Cast(copy, dtype)
+        # Two images, then one: each batch size has its own ways to fail.
+        pair = example.repeat(2, 1, 1, 1).contiguous(memory_format=torch.channels_last)
+        torch.autograd.grad(fast(pair.requires_grad_()).sum(), pair)
         with torch.no_grad():
-            expected = model(example)
-            got = fast(example.contiguous(memory_format=torch.channels_last))
+            expected, got = model(example.clone()), fast(pair[:1].clone())
     except Exception as error:  # such as .view() on a channels-last tensor
         log.info("The model runs as it is, because a faster copy failed: %s", error)
         return None
     tolerance = torch.finfo(dtype).eps ** 0.5 * expected.abs().max()
-    return fast if (got - expected).abs().max() <= tolerance else None
+    return fast if got.ndim == 2 and (got - expected).abs().max() <= tolerance else None
