@@ -37,6 +37,7 @@
   show table: set text(9.5pt)
   show figure: set block(above: 1.3em, below: 1.3em)
   set figure(gap: 0.7em)
+  set place(clearance: 2em)
   set place(clearance: 0.5em)
   show figure.caption: it => {
     set align(left)

@@ -69,8 +69,8 @@ turned on in the default configuration.
 
 - *Batches.* The first paper attacks one image at a time. We attack many at once, with the objectives
   summed and each image stopped separately, which solves the same problems in less time.
-- *Precision.* On a GPU our networks run in float16 by default, while images, perturbations and momentum
-  stay in float32 and each final answer is taken in float32. In training, PyTorch's own mixed precision
+- *Precision.* On a GPU our networks run in float16 by default, except under DeepFool. Images,
+  perturbations and momentum stay in float32 and each final answer is taken in float32. In training, PyTorch's own mixed precision
   with loss scaling @micikevicius replaces the second paper's Apex O2 without it.
   #if facts.provenance.half_precision [This run used float16.] else [This run did not use float16.]
 - *Time.* Our seconds leave out warm-up, compilation and the per-epoch probe. They come from other

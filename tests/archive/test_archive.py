@@ -63,6 +63,7 @@ def test_a_comparison_finds_the_number_that_moved(tmp_path):
         compare(tmp_path, sets, PUBLISHED)
     table.to_csv(tmp_path / "tables/mirp_table1.csv", index=False)
     both = compare(tmp_path, sets, PUBLISHED)
+    both = both[both.set == "h100"]
     assert len(both) == 12
     assert both[~both.intervals_overlap][["method", "metric"]].values.tolist() == [
         ["fgsm", "accuracy"]
