@@ -4,16 +4,16 @@ import logging
 import time
 
 log = logging.getLogger("advrepro")
+SECONDS_BETWEEN_LINES = 10.0
 
 
 class Heartbeat:
     """Logs a message unless it has logged one in the last few seconds."""
 
-    def __init__(self, seconds: float = 10.0) -> None:
-        self.seconds = seconds
+    def __init__(self) -> None:
         self.last = time.monotonic()
 
     def __call__(self, message: str) -> None:
-        if time.monotonic() - self.last >= self.seconds:
+        if time.monotonic() - self.last >= SECONDS_BETWEEN_LINES:
             self.last = time.monotonic()
             log.info(message)

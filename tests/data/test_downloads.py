@@ -13,8 +13,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from advrepro import progress
 from advrepro.config.data import DataSettings
-from advrepro.data import downloads, progress, published
+from advrepro.data import downloads, published
 from advrepro.data.archives import unpack
 from advrepro.data.checkpoints import CHECKPOINTS, checkpoint_path
 from advrepro.data.downloads import download

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from advrepro.data.listing import name_some
-from advrepro.data.progress import reporter
 from advrepro.errors import InputError
+from advrepro.progress import Heartbeat
 
 log = logging.getLogger(__name__)
 
@@ -41,10 +41,10 @@ def decode_all(paths: Sequence[Path], size: int, threads: int, as_shown: bool) -
         return None
 
     problems = []
-    report = reporter("Decoding", len(paths), "images")
+    heartbeat = Heartbeat()
     with ThreadPool(threads) as pool:
         for done, problem in enumerate(pool.imap(fill, range(len(paths)), chunksize=32), 1):
-            report(done)
+            heartbeat(f"Decoding: {done:,} of {len(paths):,} images")
             if problem:
                 problems.append(problem)
     if problems:

@@ -13,8 +13,8 @@ import requests
 from urllib3.exceptions import ReadTimeoutError
 
 from advrepro.data.checksums import matches
-from advrepro.data.progress import reporter
 from advrepro.errors import InputError
+from advrepro.progress import Heartbeat
 
 log = logging.getLogger(__name__)
 
@@ -96,10 +96,11 @@ def _receive(source: Source, draft: Path) -> None:
             if response.headers.get("Content-Type", "").startswith("text/html"):
                 raise SourceError("it sent an HTML page in place of the file")
             size = response.headers.get("Content-Length", "")
-            report = reporter(draft.name, int(size) / 1e6 if size.isdecimal() else None, "MB")
+            of_total = f" of {int(size) / 1e6:,.0f}" if size.isdecimal() else ""
+            heartbeat = Heartbeat()
             for chunk in response.iter_content(1 << 16):
                 file.write(chunk)
-                report(file.tell() / 1e6)
+                heartbeat(f"{draft.name}: {file.tell() / 1e6:,.0f}{of_total} MB")
     except requests.RequestException as error:
         raise _explain(error) from None
     if source.checksum and not matches(draft, source.checksum):
