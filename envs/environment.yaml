@@ -8,13 +8,20 @@ dependencies:
   - pip
   - pip:
       - annotated-types==0.9.0
+      - anyio==4.17.0 ; sys_platform != 'emscripten'
+      - appnope==1.0.0 ; sys_platform == 'darwin'
       - argparse-dataclass==2.0.0
+      - asttokens==3.0.2
       - attrs==26.2.0
+      - beautifulsoup4==4.15.0
       - bleach==6.4.0
       - certifi==2026.10.19.post1
+      - cffi==2.1.1 ; implementation_name == 'pypy'
       - charset-normalizer==3.5.3
+      - click==8.5.1
       - cloudpickle==3.1.3
       - colorama==0.4.6 ; sys_platform == 'win32'
+      - comm==0.2.3
       - conda-inject==1.3.2
       - configargparse==1.10.2
       - connection-pool==0.0.3
@@ -24,8 +31,11 @@ dependencies:
       - cuda-pathfinder==1.10.2 ; python_full_version < '3.15' and sys_platform == 'linux'
       - cuda-toolkit==13.0.3.0 ; sys_platform == 'linux'
       - cycler==0.12.1
+      - debugpy==1.8.23
+      - defusedxml==0.7.1
       - docutils==0.22.4
       - dpath==2.2.0
+      - executing==2.3.0
       - fastjsonschema==2.22.3
       - filelock==4.7.0
       - fonttools==4.69.1
@@ -33,15 +43,27 @@ dependencies:
       - gitdb==4.0.12
       - gitpython==3.2.1
       - greenlet==3.5.6 ; platform_machine == 'AMD64' or platform_machine == 'WIN32' or platform_machine == 'aarch64' or platform_machine == 'amd64' or platform_machine == 'ppc64le' or platform_machine == 'win32' or platform_machine == 'x86_64'
+      - h11==0.16.0 ; sys_platform != 'emscripten'
+      - hf-xet==1.8.2 ; platform_machine == 'AMD64' or platform_machine == 'ARM64' or platform_machine == 'aarch64' or platform_machine == 'amd64' or platform_machine == 'arm64' or platform_machine == 'x86_64'
+      - httpcore2==2.18.4 ; sys_platform != 'emscripten'
+      - httpx2==2.18.4
+      - httpx2-jsfetch==1.0 ; python_full_version >= '3.12' and sys_platform == 'emscripten'
+      - huggingface-hub==2.9.0
       - humanfriendly==10.1
       - idna==3.22
       - imageio==2.39.0
       - immutables==0.21
+      - ipykernel==7.4.0
+      - ipython==9.19.1
+      - ipython-pygments-lexers==1.2.0
+      - jedi==0.20.2
       - jinja2==3.1.6
       - joblib==1.6.0
       - jsonschema==4.26.0
       - jsonschema-specifications==2025.9.1
+      - jupyter-client==8.10.0
       - jupyter-core==5.9.1
+      - jupyterlab-pygments==0.3.0
       - jupytext==1.19.8
       - kaggle==2.2.5
       - kagglesdk==0.1.40
@@ -50,12 +72,17 @@ dependencies:
       - markdown-it-py==4.4.0
       - markupsafe==3.0.4
       - matplotlib==3.11.2
+      - matplotlib-inline==0.2.2
       - mdit-py-plugins==0.8.0
       - mdurl==0.1.2
+      - mistune==3.4.0
       - mlxtend==0.25.0
       - mpmath==1.3.0
       - narwhals==2.31.0
+      - nbclient==0.11.0
+      - nbconvert==7.18.0
       - nbformat==5.11.1
+      - nest-asyncio2==1.7.4
       - networkx==3.6.1 ; python_full_version < '3.12'
       - networkx==3.7 ; python_full_version >= '3.12'
       - numpy==2.4.6 ; python_full_version < '3.12'
@@ -77,20 +104,29 @@ dependencies:
       - nvidia-nvtx==13.0.85 ; (platform_machine == 'aarch64' or platform_machine == 'x86_64') and sys_platform == 'linux'
       - packaging==25.0
       - pandas==3.1.2
+      - pandocfilters==1.5.1
+      - parso==0.8.8
+      - pexpect==4.9.0 ; sys_platform != 'emscripten' and sys_platform != 'win32'
       - pillow==13.0.0
       - platformdirs==4.16.0
+      - prompt-toolkit==3.0.53
       - protobuf==7.37.1
       - psutil==7.2.2
+      - ptyprocess==0.7.0 ; sys_platform != 'emscripten' and sys_platform != 'win32'
       - pulp==3.3.2
+      - pure-eval==0.2.4
       - pyautoattack==0.2.0
+      - pycparser==3.12 ; implementation_name == 'pypy'
       - pydantic==2.14.4
       - pydantic-core==2.50.5
+      - pygments==2.21.1
       - pyparsing==3.3.4
       - pyreadline3==3.6.0 ; sys_platform == 'win32'
       - python-dateutil==4.0.0
       - python-dotenv==1.2.5
       - python-slugify==10.0.1
       - pyyaml==6.0.5
+      - pyzmq==27.3.0
       - referencing==0.37.0
       - requests==2.34.2
       - rpds-py==2026.9.1 ; python_full_version < '3.12'
@@ -114,8 +150,11 @@ dependencies:
       - snakemake-interface-report-plugins==1.3.0
       - snakemake-interface-scheduler-plugins==2.0.2
       - snakemake-interface-storage-plugins==4.4.1
+      - soupsieve==2.10 ; python_full_version < '3.11.5'
+      - soupsieve==4.1.6 ; python_full_version >= '3.11.5'
       - sqlalchemy==2.0.59
       - sqlmodel==0.0.37
+      - stack-data==0.6.3
       - sympy==1.14.0
       - tabulate==0.10.0
       - tenacity==9.2.1
@@ -124,16 +163,21 @@ dependencies:
       - throttler==1.2.3
       - tifffile==2026.3.3 ; python_full_version < '3.12'
       - tifffile==2026.12.12 ; python_full_version >= '3.12'
+      - timm==1.0.32
       - torch==2.14.1
       - torchvision==0.29.1
+      - tornado==6.6.2
       - tqdm==4.70.2
       - traitlets==5.16.1
       - triton==3.8.0 ; python_full_version < '3.15' and sys_platform == 'linux'
+      - truststore==0.10.5 ; sys_platform != 'emscripten'
+      - turbohtml==1.16.5
       - typing-extensions==4.16.0
       - typing-inspection==0.4.5
       - typst==0.15.2
       - tzdata==2026.6
       - urllib3==2.8.1
+      - wcwidth==0.9.7
       - webencodings==0.6.1
       - wrapt==2.5.2
       - yte==1.9.4

@@ -1,5 +1,7 @@
 # Run the descents and the attacks. Each job stores rows, from which the report derives all else.
 
+from advrepro.attack_code import attack_code
+
 ATTACK = "--images {input.images:q} --weights {input.weights:q} --rows {output.rows:q}"
 
 
@@ -35,7 +37,7 @@ rule attack:
         runtime=minutes(at_paper=30),
     params:
         settings=lambda w: attack_settings(experiment_of(w), w.attack),
-        code=attack_code,
+        code=lambda w: attack_code("advrepro.jobs.attack", [experiment_of(w).attacks[w.attack]]),
     shell:
         job("attack", ATTACK, gpu=True)
 

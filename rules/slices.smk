@@ -2,7 +2,6 @@
 
 import shlex
 
-from advrepro.config.attacks import IMPLEMENTATIONS
 from advrepro.config.experiments import Compute
 from advrepro.config.training import Threat
 from advrepro.data.checkpoints import checkpoint_path
@@ -46,13 +45,6 @@ def attack_settings(experiment, name, **settings):
     return on_network(
         experiment, experiment.compile, attack=attack, sample=sample, seed=CONFIG.seed, **settings
     )
-
-
-def attack_code(wildcards):
-    """The job and its own attack, less the two lists that name every attack."""
-    own = ".".join(IMPLEMENTATIONS[experiment_of(wildcards).attacks[wildcards.attack].kind])
-    lists = ["advrepro.config.attacks.AttackSettings", "advrepro.config.attacks.IMPLEMENTATIONS"]
-    return code_hash("advrepro.jobs.attack", own, without=lists)
 
 
 def victim_code(wildcards):

@@ -61,3 +61,19 @@ def test_what_each_setting_carries(start, point, carry_momentum):
 def test_a_useless_gradient_leaves_the_momentum_finite(value):
     found, _ = run([image(*[value] * 4)], start="carried", decay=0.1, carry_momentum=True)
     torch.testing.assert_close(found.momentum, 0.1 * CARRIED.momentum)
+
+
+def test_n_fgsm_starts_twice_as_far_and_leaves_the_ball():
+    found, (start,) = run([image(1.0, 1.0, 1.0, -1.0)], start="uniform", noise=2, project=False)
+    torch.testing.assert_close(start, image(0.56, 0.44, 0.0, 1.0))
+    torch.testing.assert_close(found.delta, image(0.185, 0.065, 0.075, -0.105))
+
+
+def test_random_signs_start_at_a_corner():
+    _, (start,) = run([image(1.0, 1.0, 1.0, 1.0)], start="signs")
+    torch.testing.assert_close(start, image(0.6, 0.4, 0.0, 1.0))
+
+
+def test_no_steps_from_zero_is_clean_training():
+    found, points = run([], start="zero")
+    assert not points and not found.delta.any()

@@ -85,7 +85,7 @@ def test_a_new_kind_of_attack_reruns_no_other(project):
     with project.restoring(settings, attacks):
         mine = 'class MySettings(PenaltySettings):\n    kind: Literal["mine"] = "mine"\n'
         project.edit(settings, "class CWSettings", mine + "class CWSettings")
-        project.edit(settings, "CWSettings | ", "MySettings | CWSettings | ")
+        project.edit(settings, "| GSDMSettings", "| MySettings | GSDMSettings")
         project.edit(settings, '"cw": (', '"mine": ("advrepro.attacks.penalty", "Mine"), "cw": (')
         project.edit(attacks, "class CW(", "class Mine(Penalty): ...\nclass CW(")
         plan = project.plan(mnist={"attacks": {"mine": {"kind": "mine"}}})

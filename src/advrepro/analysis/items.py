@@ -42,8 +42,10 @@ class Item(BaseModel, frozen=True):
 def item_of(name: str, config: Config) -> Item:
     if experiment := layout.ATTACK_ITEMS.get(name):
         attacks = (
-            Entry(experiment=experiment, method=attack, title=ATTACK_TITLES.get(attack, attack))
-            for attack in getattr(config, experiment).attacks
+            Entry(
+                experiment=experiment, method=key, title=each.title or ATTACK_TITLES.get(key, key)
+            )
+            for key, each in getattr(config, experiment).attacks.items()
         )
         return Item(name=name, scale=config.scale, entries=tuple(attacks))
     methods = dict.fromkeys(

@@ -1,6 +1,7 @@
 """Each attack's settings. The defaults are the correct attack; the authors' quirks are opt-in."""
 
-from typing import Annotated, Literal, Self
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -10,11 +11,27 @@ from advrepro.config.fields import (
     Order,
     PixelDistance,
     Positive,
+    Real,
     Settings,
 )
 
 Loss = Literal["margin", "log_probability", "runner_up_cross_entropy"]
 Reference = Literal["label", "prediction"]  # the class to move away from
+
+
+class AttackBase(Settings):
+    title: str = Field(default="", exclude=True)  # not stored, so renaming reruns nothing
+
+    def changed(self, values: Mapping[str, Any]) -> Self:
+        return self.model_validate(self.model_dump() | dict(values))
+
+    def within(self, budget: int) -> Self:
+        """The same attack, with as many steps as `budget` gradients of one image pay for."""
+        return self.changed({"steps": max(1, budget // self.gradients_per_step)})
+
+    @property
+    def gradients_per_step(self) -> int:
+        return 1
 
 
 class LateRate(Settings):
@@ -24,7 +41,7 @@ class LateRate(Settings):
     rate: Positive
 
 
-class PenaltySettings(Settings):
+class PenaltySettings(AttackBase):
     """Minimise ||T(w) - x||^2 + c L(T(w)) over w, where T(w) = (1 + tanh w) / 2."""
 
     c: Positive = 10.0
@@ -45,23 +62,77 @@ class PenaltySettings(Settings):
     keep: Literal["best", "last"] = "best"  # best: the closest iterate that fools the model
     # Stop an image whose objective rose since the last check, made every so many steps.
     abort_every: Count | None = None
+    searches: Count = 1  # runs of `steps` each; between them, each image's c is bisected
+
+    @model_validator(mode="after")
+    def _a_search_must_keep_its_best(self) -> Self:
+        if self.searches > 1 and self.keep == "last":
+            raise ValueError("searches above 1 need keep: best")
+        return self
+
+    @property
+    def gradients_per_step(self) -> int:
+        return self.searches
 
 
 class CWSettings(PenaltySettings):
     kind: Literal["cw"] = "cw"
 
 
-class FOGDMSettings(PenaltySettings):
-    kind: Literal["fogdm"] = "fogdm"
+class FractionalSettings(PenaltySettings):
     order: Order = 1.9  # alpha
     offset: NonNegative = 0.01  # from the first start point to the second
+
+
+class FOGDMSettings(FractionalSettings):
+    kind: Literal["fogdm"] = "fogdm"
 
 
 class GSDMSettings(PenaltySettings):
     kind: Literal["gsdm"] = "gsdm"
 
 
-class PGDSettings(Settings):
+class DescentSettings(PenaltySettings):
+    kind: Literal["descent"] = "descent"
+    momentum: Annotated[Real, Field(ge=0, lt=1)] = 0.0
+
+
+class Algorithm1Settings(FractionalSettings):
+    kind: Literal["algorithm1"] = "algorithm1"
+
+
+class Algorithm2Settings(PenaltySettings):
+    kind: Literal["algorithm2"] = "algorithm2"
+
+
+class MinimumNormSettings(AttackBase):
+    """Normalised gradient steps, held to an L2 radius that follows the class boundary."""
+
+    steps: Count = 100
+    rate: Positive = 1.0  # the first step's length, which a cosine lowers a hundredfold
+    adjustment: Annotated[Positive, Field(lt=1)] = 0.05  # gamma: the radius's change at each step
+
+
+class DDNSettings(MinimumNormSettings):
+    kind: Literal["ddn"] = "ddn"
+    first_radius: Positive = 1.0
+
+
+class FMNSettings(MinimumNormSettings):
+    kind: Literal["fmn"] = "fmn"
+
+
+class MIFGSMSettings(AttackBase):
+    """Sign ascent along a momentum, within an L-infinity ball, from the image."""
+
+    kind: Literal["mifgsm"] = "mifgsm"
+    radius: PixelDistance
+    step_size: PixelDistance
+    steps: Count = 10
+    decay: NonNegative = 1.0  # mu
+
+
+class PGDSettings(AttackBase):
     """Sign ascent on the cross-entropy within an L-infinity ball."""
 
     kind: Literal["pgd"] = "pgd"
@@ -80,8 +151,12 @@ class PGDSettings(Settings):
             raise ValueError("restarts above 1 need random_start, and keep: any or highest_loss")
         return self
 
+    @property
+    def gradients_per_step(self) -> int:
+        return self.restarts
 
-class DeepFoolSettings(Settings):
+
+class DeepFoolSettings(AttackBase):
     """Step to the nearest linearised class boundary, in L2, until the label changes."""
 
     kind: Literal["deepfool"] = "deepfool"
@@ -91,9 +166,23 @@ class DeepFoolSettings(Settings):
     clip: bool = True
     away_from: Reference = "label"
 
+    @property
+    def gradients_per_step(self) -> int:
+        return self.rivals
+
 
 AttackSettings = Annotated[
-    CWSettings | FOGDMSettings | GSDMSettings | PGDSettings | DeepFoolSettings,
+    CWSettings
+    | FOGDMSettings
+    | GSDMSettings
+    | DescentSettings
+    | Algorithm1Settings
+    | Algorithm2Settings
+    | DDNSettings
+    | FMNSettings
+    | MIFGSMSettings
+    | PGDSettings
+    | DeepFoolSettings,
     Field(discriminator="kind"),
 ]
 
@@ -102,6 +191,12 @@ IMPLEMENTATIONS = {
     "cw": ("advrepro.attacks.penalty", "CW"),
     "fogdm": ("advrepro.attacks.penalty", "FOGDM"),
     "gsdm": ("advrepro.attacks.penalty", "GSDM"),
+    "descent": ("advrepro.attacks.penalty", "Descent"),
+    "algorithm1": ("advrepro.attacks.printed", "Algorithm1"),
+    "algorithm2": ("advrepro.attacks.printed", "Algorithm2"),
+    "ddn": ("advrepro.attacks.minimum_norm", "DDN"),
+    "fmn": ("advrepro.attacks.minimum_norm", "FMN"),
+    "mifgsm": ("advrepro.attacks.momentum", "MIFGSM"),
     "pgd": ("advrepro.attacks.pgd", "PGD"),
     "deepfool": ("advrepro.attacks.deepfool", "DeepFool"),
 }

@@ -12,6 +12,7 @@ from advrepro.config.fields import (
     Real,
     Settings,
     Share,
+    Whole,
 )
 
 
@@ -68,9 +69,11 @@ class Method(Settings):
     """The inner loop of adversarial training."""
 
     title: str = Field(default="", exclude=True)  # not stored, so renaming retrains nothing
-    steps: Count
+    steps: Annotated[Whole, Field(ge=0)]  # with none, and a zero start, training is on clean images
     step: Positive  # in radii
-    start: Literal["zero", "uniform", "carried"]
+    start: Literal["zero", "uniform", "signs", "carried"]  # signs: a random corner of the ball
+    noise: Positive = 1.0  # the size of a random start, in radii
+    project: bool = True  # clip the perturbation to the ball; N-FGSM does not
     decay: NonNegative = 0.0  # mu; 0 is plain sign ascent
     carry_momentum: bool = False
 

@@ -1,11 +1,11 @@
 """Attack a sample of images, and store a row for each."""
 
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from advrepro.code_hash import code_hash
-from advrepro.config.attacks import IMPLEMENTATIONS, AttackSettings
+from advrepro.attack_code import attack_code
+from advrepro.attacks.build import runnable
+from advrepro.config.attacks import AttackSettings
 from advrepro.config.experiments import Compute, Sample
 from advrepro.config.fields import Count
 from advrepro.config.training import Network
@@ -35,30 +35,29 @@ def main(
     how = options(compute)
     device, data = how["device"], read_record(images)
     model = load_trained(network, data, weights).to(device)
-    module, name = IMPLEMENTATIONS[attack.kind]
-    runnable = getattr(import_module(module), name)(**attack.model_dump())
+    built = runnable(attack)
 
     # The images to draw go first, so that a misnamed class fails before the long part.
     shown, labels = as_tensors(first_of_each(images, sample.split, sample.shown, seed)[1])
-    drawn = evaluate(model, shown, labels, runnable, seed, precision=compute.precision)
+    drawn = evaluate(model, shown, labels, built, seed, precision=compute.precision)
 
     indices, chosen = draw(images, sample.split, sample.images, seed)
     sources, labels = as_tensors(chosen)
 
     def work(part: slice) -> Result:
-        outcome = evaluate(model, sources[part], labels[part], runnable, seed, **how)
+        outcome = evaluate(model, sources[part], labels[part], built, seed, **how)
         table = attack_rows(indices[part], sources[part], outcome)
         return Result(table, outcome.dtype, outcome.costs())
 
     settings: dict[str, Any] = {"attack": attack, "network": network, "sample": sample}
     settings |= {"seed": seed, "compute": compute}
-    code = code_hash("advrepro.jobs.attack", module)
-    passes = attack.steps * getattr(attack, "restarts", 1)
+    code = attack_code("advrepro.jobs.attack", [attack])
+    passes = attack.steps * attack.gradients_per_step
     size = chunk or chunk_size(model, sources, passes, device)
     with resumable(rows, settings, code, [images, weights], device, save_seconds) as saved:
         table, dtype, costs = in_chunks(work, len(sources), size, saved)
         accuracy = (table["predicted"] == table["label"]).mean()
-        log.info("%s leaves %.1f%% after %.1f s", name, 100 * accuracy, costs["seconds"])
+        log.info("%s leaves %.1f%% after %.1f s", attack.kind, 100 * accuracy, costs["seconds"])
         drawings = pictures(shown, drawn)
         save_run(
             rows,

@@ -17,9 +17,11 @@ class Carry(NamedTuple):
     momentum: Tensor
 
 
-def project(delta: Tensor, images: Tensor, radius: float) -> Tensor:
+def project(delta: Tensor, images: Tensor, threat: Threat) -> Tensor:
     """Clip to the ball, then so that the perturbed pixels stay in [0, 1]."""
-    return delta.clamp(-radius, radius).clamp(-images, 1 - images)
+    if threat.method.project:
+        delta = delta.clamp(-threat.radius, threat.radius)
+    return delta.clamp(-images, 1 - images)
 
 
 def begin(threat: Threat, images: Tensor, carried: Carry, noise: Tensor) -> Carry:
@@ -28,7 +30,9 @@ def begin(threat: Threat, images: Tensor, carried: Carry, noise: Tensor) -> Carr
         case "zero":
             delta = torch.zeros_like(images)
         case "uniform":
-            delta = project(noise, images, threat.radius)
+            delta = project(threat.method.noise * noise, images, threat)
+        case "signs":
+            delta = project(threat.method.noise * threat.radius * noise.sign(), images, threat)
         case "carried":
             delta = carried.delta  # as in Wong's code, not yet clipped to this image's box
     keep = threat.method.carry_momentum
@@ -49,5 +53,5 @@ def perturb(
         # A NaN would stay in the carried momentum for ever.
         gradient = gradient_at(images + delta).nan_to_num(0.0, 0.0, 0.0)
         momentum = method.decay * momentum + gradient / (gradient.abs().sum(PIXELS, True) + 1e-12)
-        delta = project(delta + method.step * radius * momentum.sign(), images, radius)
+        delta = project(delta + method.step * radius * momentum.sign(), images, threat)
     return Carry(delta, momentum)

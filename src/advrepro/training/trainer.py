@@ -78,7 +78,7 @@ class Trainer:
             self.images, self.labels, self.recipe.batch_size, self.recipe.augment, self.generator
         )
         for number, (pixels, labels) in enumerate(batches, 1):
-            if self.threat and self.threat.method.start == "uniform":
+            if self.threat and self.threat.method.start in ("uniform", "signs"):
                 self._draw_noise()
             batch = Batch(pixels, labels, self.levels[self.steps_taken])
             self.replays.get(len(labels), self.step)(batch)
