@@ -33,9 +33,13 @@ def training_settings(wildcards, **settings):
     return on_network(experiment, recipe=experiment.recipe, **settings)
 
 
+def radius_of(wildcards):
+    return CONFIG.methods[wildcards.method].radius or experiment_of(wildcards).radius
+
+
 def adversarial_training_settings(wildcards):
     experiment = experiment_of(wildcards)
-    threat = Threat(method=CONFIG.methods[wildcards.method], radius=experiment.radius)
+    threat = Threat(method=CONFIG.methods[wildcards.method], radius=radius_of(wildcards))
     seed = int(wildcards.seed)
     return training_settings(wildcards, seed=seed, threat=threat, probe=experiment.probe)
 
@@ -56,7 +60,7 @@ def victim_code(wildcards):
 def robustness_settings(wildcards):
     experiment = experiment_of(wildcards)
     check = experiment.evaluation
-    attack = check.attack(experiment.radius)
+    attack = check.attack(radius_of(wildcards))
     return on_network(
         experiment, experiment.compile, attack=attack, count=check.images, seed=CONFIG.seed
     )
@@ -64,4 +68,4 @@ def robustness_settings(wildcards):
 
 def autoattack_settings(wildcards):
     experiment, count = experiment_of(wildcards), CONFIG.autoattack.images
-    return on_network(experiment, radius=experiment.radius, count=count, seed=CONFIG.seed)
+    return on_network(experiment, radius=radius_of(wildcards), count=count, seed=CONFIG.seed)

@@ -76,6 +76,7 @@ class Method(Settings):
     project: bool = True  # clip the perturbation to the ball; N-FGSM does not
     decay: NonNegative = 0.0  # mu; 0 is plain sign ascent
     carry_momentum: bool = False
+    radius: PixelDistance | None = None  # in place of the experiment's, to train and to evaluate
 
 
 class Threat(Settings):

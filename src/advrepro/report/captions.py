@@ -1,6 +1,8 @@
 """For each item, the data and sizes behind it, in plain text taken from the records of its runs."""
 
+from collections.abc import Sequence
 from pathlib import Path
+from statistics import mode
 
 from advrepro import layout
 from advrepro.analysis.items import CURVES, Entry, Item
@@ -61,8 +63,8 @@ def describe(item: Item, results: Path) -> str:
     if item.name in layout.ATTACK_ITEMS:
         return _attacks(item, results)
     if item.name == CURVES:
-        one_each = {entry.experiment: entry for entry in item.entries}.values()
-        return " ".join(_probes(entry, item.seeds, results) for entry in one_each)
+        experiments = dict.fromkeys(entry.experiment for entry in item.entries)
+        return " ".join(_probes(experiment, item, results) for experiment in experiments)
     if item.entries:
         return _training(item, results)
     if item.name in ("fogdm_figure7", "fogdm_figure8"):
@@ -91,24 +93,36 @@ def _sweep(run: Run) -> str:
 
 def _training(item: Item, results: Path) -> str:
     trainings = training_runs(results, item.entries, item.seeds)
-    check = seed_runs(results, layout.ROBUSTNESS, item.entries[0], item.seeds)[0]
+    checks = [seed_runs(results, layout.ROBUSTNESS, entry, item.seeds)[0] for entry in item.entries]
+    radii = _radii(item.entries, [run.record.settings["attack"]["radius"] for run in checks])
     return (
-        f"Data: {describe_data(check, item.experiment)}. "
+        f"Data: {describe_data(checks[0], item.experiment)}. "
         f"Model: {describe_model(longest(trainings))}; {counted(len(item.seeds), 'seed')}. "
-        f"Attack: {describe_check(check)}, at radius "
-        f"{pixels(check.record.settings['attack']['radius'])}. {_timed_on(trainings)}"
+        f"Attack: {describe_check(checks[0])}, {radii}. {_timed_on(trainings)}"
     )
 
 
-def _probes(entry: Entry, seeds: tuple[int, ...], results: Path) -> str:
-    run = seed_runs(results, layout.TRAINING, entry, seeds)[0]
-    probe, radius = run.record.settings["probe"], run.record.settings["threat"]["radius"]
+def _probes(experiment: str, item: Item, results: Path) -> str:
+    entries = [entry for entry in item.entries if entry.experiment == experiment]
+    runs = [seed_runs(results, layout.TRAINING, entry, item.seeds)[0] for entry in entries]
+    radii = _radii(entries, [run.record.settings["threat"]["radius"] for run in runs])
+    run, probe = runs[0], runs[0].record.settings["probe"]
     images = min(probe["images"] or run.data.test_images, run.data.test_images)
     return (
-        f"Data: {data_title(run, entry.experiment)}, with {run.data.train_images:,} training "
-        f"images; PGD-{probe['steps']} on {counted(images, 'test image')}, "
-        f"at radius {pixels(radius)}."
+        f"Data: {data_title(run, experiment)}, with {run.data.train_images:,} training "
+        f"images; PGD-{probe['steps']} on {counted(images, 'test image')}, {radii}."
     )
+
+
+def _radii(entries: Sequence[Entry], radii: list[float]) -> str:
+    """The radius that most rows have, and then the rows that have another."""
+    usual = mode(radii)
+    others = dict.fromkeys(
+        f"{pixels(radius)} for {entry.title}"
+        for entry, radius in zip(entries, radii, strict=True)
+        if radius != usual
+    )
+    return f"at radius {pixels(usual)}" + (f", but {listed(others)}" if others else "")
 
 
 def _timed_on(runs: list[Run]) -> str:
