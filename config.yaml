@@ -140,6 +140,21 @@ methods:
   carry_perturbation: {title: Perturbation carried, steps: 3, step: 1.25, decay: 0.1, start: carried}
   mirp_decay_0.6:
     {title: "MIRP, decay 0.6", steps: 3, step: 1.25, decay: 0.6, start: carried, carry_momentum: true}
+  # The audit's controls. Those with three steps cost what MIRP does.
+  pgd3: {title: PGD-3, steps: 3, step: 0.5, start: uniform}
+  pgd3_long: {title: "PGD-3, MIRP’s step", steps: 3, step: 1.25, start: uniform}
+  mirp_no_momentum: {title: "MIRP, no momentum", steps: 3, step: 1.25, start: carried}
+  mirp_fresh_noise:
+    {title: "MIRP, fresh noise", steps: 3, step: 1.25, decay: 0.1, start: uniform, carry_momentum: true}
+  mirp_fresh_signs:
+    {title: "MIRP, fresh signs", steps: 3, step: 1.25, decay: 0.1, start: signs, carry_momentum: true}
+  mirp_decay_0.2:
+    {title: "MIRP, decay 0.2", steps: 3, step: 1.25, decay: 0.2, start: carried, carry_momentum: true}
+  mirp_decay_0.4:
+    {title: "MIRP, decay 0.4", steps: 3, step: 1.25, decay: 0.4, start: carried, carry_momentum: true}
+  dong: {title: Dong’s momentum, steps: 3, step: 1/3, decay: 1, start: zero}
+  n_fgsm: {title: N-FGSM, steps: 1, step: 1, start: uniform, noise: 2, project: false}
+  standard: {title: Standard training, steps: 0, step: 1, start: zero}
 
 tables:
   mirp_table1: {experiment: cifar10, methods: [mirp, momentum, fgsm, pgd]}
@@ -147,8 +162,14 @@ tables:
   mirp_table3: {experiment: cifar10, methods: [mirp, carry_momentum, carry_perturbation, momentum]}
   mirp_table4: {experiment: cifar10, methods: [mirp, mirp_decay_0.6]}
 
-# A stronger evaluation than the paper's. Only `snakemake autoattack` runs it.
+# A stronger evaluation than the paper's. This is the table of `snakemake autoattack`.
 autoattack: {experiment: cifar10, methods: [mirp, momentum, fgsm, pgd]}
+
+# ---- The audit: the comparisons that the papers lack ----
+
+# Each scale sets its sizes. `audit: null` leaves it out, and `null` for a part leaves that out.
+audit:
+  held_out: {data: {merge_breeds: false}} # merged over `pets`, for a model with a test split
 
 # ---- What differs between the scales ----
 
@@ -195,6 +216,20 @@ scales:
       <<: *paper_cifar
       data: {source: cifar100}
     autoattack: {images: 1000}
+    audit:
+      mnist: &full {images: 500, budgets: [10, 20, 100, 1000], tuning_images: 40, trials: 24}
+      pets: *full
+      held_out: {data: {test_images: 1480}}
+      order_images: 50
+      retrained_lenets: 3
+      seeds: [0, 1, 2]
+      training:
+        cifar10:
+          [mirp, momentum, fgsm, pgd, carry_momentum, carry_perturbation, mirp_decay_0.2,
+           mirp_decay_0.4, mirp_decay_0.6, pgd3, pgd3_long, mirp_no_momentum, mirp_fresh_noise,
+           mirp_fresh_signs, dong, n_fgsm, standard]
+        cifar100: [mirp, momentum, fgsm, pgd, pgd3]
+      autoattack: true
 
   small: # real data, cut to fit two CPU cores
     pets:
@@ -215,6 +250,14 @@ scales:
       <<: *small_cifar
       data: {source: cifar100, train_images: 10000}
     autoattack: {images: 50}
+    audit:
+      mnist: {images: 72, budgets: [10, 20, 100], tuning_images: 16, trials: 12, study_images: 72}
+      pets: {images: 24, budgets: [10, 20], tuning_images: 4, trials: 6, study_images: 12}
+      held_out: {data: {size: 112, test_images: 100}}
+      order_images: 2
+      retrained_lenets: 2
+      seeds: [0, 1]
+      training: &two_controls {cifar10: [mirp, fgsm, pgd, pgd3, n_fgsm]}
 
   demo: # stand-ins that ship inside the dependencies
     pets:
@@ -241,3 +284,10 @@ scales:
       network: {architecture: convnet, standardise: *centred}
       radius: 16/255
     autoattack: {images: 20}
+    audit:
+      mnist: {images: 48, budgets: [10, 20, 100], tuning_images: 8, trials: 8, study_images: 24}
+      pets: {images: 36, budgets: [10, 20], tuning_images: 8, trials: 8, study_images: 36}
+      order_images: 4
+      retrained_lenets: 2
+      seeds: [0, 1]
+      training: *two_controls

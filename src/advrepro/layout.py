@@ -14,6 +14,11 @@ ATTACK = "runs/{experiment}/attacks/{attack}"
 TRAINING = "runs/{experiment}/{method}/seed{seed}/training"
 ROBUSTNESS = "runs/{experiment}/{method}/seed{seed}/robustness"
 AUTOATTACK = "runs/{experiment}/{method}/seed{seed}/autoattack"
+DUEL = "runs/{experiment}/{method}/seed{seed}/duel"
+TOY_STUDY = "runs/audit/toy"
+ORDER_STUDY = "runs/audit/orders"
+STUDY = "runs/audit/studies/{study}"
+CONTENDER = "runs/audit/{dataset}/{contest}/{attack}"
 
 ATTACK_ITEMS = {
     "fogdm_table1": "pets",

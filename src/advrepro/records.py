@@ -25,6 +25,15 @@ class Environment(BaseModel):
     commit: str | None  # ends in "-dirty" if there were uncommitted changes
 
 
+class MaskingChecks(BaseModel):
+    """Signs that an attack fails because gradients mislead it, and not because none exists."""
+
+    images: int
+    output_noise: float  # between two passes over the same images, as a share of the largest logit
+    radii: list[float]  # rising, from the evaluation's own to 1, which allows any image
+    accuracies: list[float]  # the share that PGD leaves at each
+
+
 class Record(BaseModel):
     format: Literal[1] = 1
     settings: dict[str, Any]  # the job's arguments, other than paths
@@ -36,6 +45,7 @@ class Record(BaseModel):
     job_seconds: float = 0.0  # all of the job
     passes: float = 0.0  # backward passes: per image for an attack, per image and epoch in training
     unusable_gradients: float = 0.0  # share of an attack's input gradients that were zero or NaN
+    masking: MaskingChecks | None = None  # of a robust evaluation
 
 
 def read_record(rows: Path) -> Record:

@@ -14,16 +14,22 @@ from advrepro.config.fields import (
     Real,
     Settings,
 )
+from advrepro.user_code import Arguments, CodeReference, check_keywords, short_name
 
 Loss = Literal["margin", "log_probability", "runner_up_cross_entropy"]
 Reference = Literal["label", "prediction"]  # the class to move away from
+RADIUS_NAMES = ("radius", "eps", "epsilon", "epsilons")  # what attacks call it
 
 
 class AttackBase(Settings):
     title: str = Field(default="", exclude=True)  # not stored, so renaming reruns nothing
 
     def changed(self, values: Mapping[str, Any]) -> Self:
-        return self.model_validate(self.model_dump() | dict(values))
+        return self.model_validate(self.model_dump() | {"title": self.title} | dict(values))
+
+    def recorded(self) -> dict[str, Any]:
+        """The settings as a run's record holds them."""
+        return self.model_dump(mode="json")
 
     def within(self, budget: int) -> Self:
         """The same attack, with as many steps as `budget` gradients of one image pay for."""
@@ -49,6 +55,7 @@ class PenaltySettings(AttackBase):
     steps: Count = 100
     rate: Positive = 0.1
     late: LateRate | None = None
+    anneal: bool = False  # lower the rate a hundredfold along a cosine
     loss: Loss = "margin"
     away_from: Reference = "label"
     # Find the best rival by multiplying the own score by zero, so that zero competes as a rival.
@@ -171,6 +178,71 @@ class DeepFoolSettings(AttackBase):
         return self.rivals
 
 
+class OwnBase(AttackBase):
+    """What we know of a user's attack, apart from its code."""
+
+    arguments: Arguments = Field(default_factory=dict)
+    radius: Positive | None = None
+    norm: Literal["linf", "l2", "l1"] = "linf"
+    steps_argument: str = "steps"
+    passes_per_step: Count = 1
+
+    @model_validator(mode="after")
+    def _must_agree_with_arguments(self) -> Self:
+        if self.norm == "linf" and self.bound is not None and self.bound > 1:
+            raise ValueError(
+                f"pixels lie in [0, 1], so a radius of {self.bound:g} is too large; "
+                f"did you mean {self.bound:g}/255, or norm: l2?"
+            )
+        if self.steps_argument != "steps" and self.steps_argument not in self.arguments:
+            raise ValueError(f"steps_argument: {self.steps_argument} is not among the arguments")
+        if not isinstance(self.steps, int):
+            raise ValueError(f"arguments.{self.steps_argument} should be a whole number")
+        return self
+
+    @property
+    def bound(self) -> float | None:
+        """The radius that the results are held to: the stated one, or else an argument's."""
+        radii = (self.radius, *map(self.arguments.get, RADIUS_NAMES))
+        return next((each for each in radii if isinstance(each, int | float)), None)
+
+    @property
+    def steps(self) -> int:
+        return self.arguments.get(self.steps_argument, 1)
+
+    @property
+    def gradients_per_step(self) -> int:
+        return self.passes_per_step
+
+    def changed(self, values: Mapping[str, Any]) -> Self:
+        """A key that is not one of our fields is one of the user's arguments."""
+        ours = {key: value for key, value in values.items() if key in type(self).model_fields}
+        theirs = {k: value for k, value in values.items() if k in self.arguments or k not in ours}
+        if "steps" in theirs:
+            theirs[self.steps_argument] = theirs.pop("steps")
+        arguments = self.arguments | ours.get("arguments", {}) | theirs
+        return super().changed(ours | {"arguments": arguments})
+
+    def within(self, budget: int) -> Self:
+        """With no step count among its arguments, the attack costs what it costs."""
+        return super().within(budget) if self.steps_argument in self.arguments else self
+
+
+class OwnSettings(OwnBase):
+    kind: Literal["own"] = "own"
+    code: CodeReference
+
+    @model_validator(mode="after")
+    def _code_must_take_the_arguments(self) -> Self:
+        check_keywords(self.code, self.arguments)
+        return self
+
+    def recorded(self) -> dict[str, Any]:
+        """Without the file's folder, which may name a user."""
+        fields = self.model_dump(mode="json", exclude={"code"})
+        return fields | {"name": short_name(self.code)}
+
+
 AttackSettings = Annotated[
     CWSettings
     | FOGDMSettings
@@ -182,7 +254,8 @@ AttackSettings = Annotated[
     | FMNSettings
     | MIFGSMSettings
     | PGDSettings
-    | DeepFoolSettings,
+    | DeepFoolSettings
+    | OwnSettings,
     Field(discriminator="kind"),
 ]
 
@@ -199,4 +272,5 @@ IMPLEMENTATIONS = {
     "mifgsm": ("advrepro.attacks.momentum", "MIFGSM"),
     "pgd": ("advrepro.attacks.pgd", "PGD"),
     "deepfool": ("advrepro.attacks.deepfool", "DeepFool"),
+    "own": ("advrepro.attacks.own", "Own"),
 }

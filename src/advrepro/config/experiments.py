@@ -1,10 +1,11 @@
 """The whole configuration: the papers' experiments, and where and how to run them."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, ValidationError, model_validator
 
 from advrepro.config.attacks import AttackSettings, FOGDMSettings, PGDSettings
+from advrepro.config.audit import Audit, Range
 from advrepro.config.data import DataSettings
 from advrepro.config.fields import (
     Count,
@@ -20,6 +21,9 @@ from advrepro.config.fields import (
     Settings,
 )
 from advrepro.config.training import Method, Network, Recipe
+
+HELD_OUT = "pets_held_out"  # the audit's Pets model, which has a test split
+RETRAINED = "mnist_retrained"  # and its LeNets, numbered from 1
 
 
 class Compute(Settings):
@@ -56,6 +60,14 @@ class AttackExperiment(Settings):
     sample: Sample
     attacks: Annotated[dict[Name, AttackSettings], Field(min_length=1)]
     compile: bool = False
+
+    def changed(self, parts: dict[str, Any]) -> Self:
+        """With some settings of `data`, `network`, `recipe` or `sample` replaced."""
+        now = dict(self)
+        for name, values in parts.items():
+            nested = isinstance(values, dict) and isinstance(now.get(name), Settings)
+            now[name] = dict(now[name]) | values if nested else values
+        return self.model_validate(now)
 
 
 class OrderSweep(Settings):
@@ -111,6 +123,17 @@ class AutoAttackTable(TrainingTable):
     images: Count  # the first of those that PGD is run on
 
 
+def _check_ranges(where: str, attacks: dict[str, Any], key: str, ranges: dict[str, Range]) -> None:
+    if key not in attacks:
+        raise ValueError(f"{where}: is not among the attacks ({', '.join(attacks)})")
+    for setting, ends in ranges.items():
+        for end in ends:
+            try:
+                attacks[key].changed({setting: end})
+            except ValidationError as error:
+                raise ValueError(f"{where}.{setting}: {error.errors()[0]['msg']}") from None
+
+
 ToyFigure = Literal[
     "fogdm_figure1", "fogdm_figure2", "fogdm_figure3", "fogdm_figure4", "fogdm_figure5"
 ]
@@ -138,13 +161,43 @@ class Config(Settings):
     cifar10: TrainingExperiment
     cifar100: TrainingExperiment
 
+    audit: Audit = Audit()
+
+    def experiment(self, name: str) -> Any:
+        """One of the papers' four experiments, or one that the audit derives from them."""
+        if name == HELD_OUT:
+            return self.pets.changed(self.audit.held_out).changed({"sample": {"split": "test"}})
+        if name.startswith(RETRAINED):
+            return self.mnist.changed({"network": {"weights": "random"}})
+        return getattr(self, name)
+
+    def victim_seed(self, name: str) -> int:
+        number = int(name.removeprefix(RETRAINED)) if name.startswith(RETRAINED) else 0
+        return (self.seed + number) % 2**32
+
+    @model_validator(mode="after")
+    def _the_audit_must_fit_the_experiments(self) -> Self:
+        try:
+            self.experiment(HELD_OUT)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            where = ".".join(map(str, problem["loc"]))
+            raise ValueError(f"audit.held_out.{where}: {problem['msg']}") from None
+        for name in ("mnist", "pets"):
+            sizes = getattr(self.audit, name)
+            for key, ranges in (sizes.tune if sizes else {}).items():
+                _check_ranges(f"audit.{name}.tune.{key}", getattr(self, name).attacks, key, ranges)
+        return self
+
     @model_validator(mode="after")
     def _references_must_resolve(self) -> Self:
-        tables = {f"tables.{item}": table for item, table in self.tables.items()}
-        for key, table in (tables | {"autoattack": self.autoattack}).items():
-            if unknown := set(table.methods) - set(self.methods):
+        lists = {f"tables.{item}.methods": table.methods for item, table in self.tables.items()}
+        lists["autoattack.methods"] = self.autoattack.methods
+        lists |= {f"audit.training.{name}": each for name, each in self.audit.training.items()}
+        for key, methods in lists.items():
+            if unknown := set(methods) - set(self.methods):
                 raise ValueError(
-                    f"{key}.methods: {', '.join(sorted(unknown))} is not among the "
+                    f"{key}: {', '.join(sorted(unknown))} is not among the "
                     f"methods ({', '.join(self.methods)})"
                 )
         if not isinstance(self.pets.attacks.get("fogdm"), FOGDMSettings):

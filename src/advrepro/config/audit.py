@@ -1,0 +1,48 @@
+"""How large the audit is. What it runs is fixed in audit/protocol.yaml."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from advrepro.config.fields import Count, CountOrAll, Name, Positive, Seed, Settings, Whole
+
+
+def _check_range(ends: tuple[float, float]) -> tuple[float, float]:
+    if ends[0] >= ends[1]:
+        raise ValueError("should be [lowest, highest]")
+    return ends
+
+
+Range = Annotated[tuple[Positive, Positive], AfterValidator(_check_range)]
+
+
+class AttackAudit(Settings):
+    images: Count  # held-out images, attacked at each budget and in each of the three ways
+    budgets: Annotated[tuple[Count, ...], Field(min_length=1)]  # gradients per image
+    tuning_images: Count  # other held-out images, on which each attack is tuned for each budget
+    trials: Count  # settings that each attack may try on them
+    study_images: CountOrAll = None  # a cap on the images of each study of a single claim
+    tune: dict[Name, dict[str, Range]] = {}  # for an attack of your own: setting -> range
+
+
+class Audit(Settings):
+    """A part that is left out is not run, and its claims are not tested."""
+
+    mnist: AttackAudit | None = None
+    pets: AttackAudit | None = None
+    held_out: dict[str, Any] = {}  # merged over `pets`, for the model with a test split
+    order_images: Count = 50  # each attacked at every order of Figure 7
+    retrained_lenets: Annotated[Whole, Field(ge=0)] = 0
+    training: dict[Literal["cifar10", "cifar100"], tuple[Name, ...]] = {}  # methods
+    seeds: Annotated[tuple[Seed, ...], Field(min_length=1)] = (0,)
+    autoattack: bool = False  # on every network of `training`
+
+    @model_validator(mode="after")
+    def _lists_must_not_repeat(self) -> Self:
+        lists: dict[str, tuple[object, ...]] = {"seeds": self.seeds}
+        lists |= {f"training.{name}": methods for name, methods in self.training.items()}
+        lists |= {f"{n}.budgets": x.budgets for n in ("mnist", "pets") if (x := getattr(self, n))}
+        for key, values in lists.items():
+            if len(set(values)) < len(values):
+                raise ValueError(f"{key} lists a value twice")
+        return self
