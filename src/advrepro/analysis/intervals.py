@@ -1,20 +1,22 @@
 """95% intervals. scipy.special has the quantiles, and imports much faster than scipy.stats."""
 
 import math
-from typing import Literal, NamedTuple
+from collections.abc import Callable
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtri, stdtrit
 
 UPPER_QUANTILE = 0.975
+RESAMPLES = 2000
 
 
 class Estimate(NamedTuple):
     value: float
     low: float = math.nan
     high: float = math.nan
-    interval: Literal["", "wilson", "t_images", "t_seeds"] = ""
+    interval: Literal["", "wilson", "t_images", "t_seeds", "bootstrap"] = ""
 
 
 def percentage(hits: ArrayLike) -> Estimate:
@@ -33,13 +35,26 @@ def mean(
     values: ArrayLike, interval: Literal["t_images", "t_seeds"], most: float = math.inf
 ) -> Estimate:
     """The mean of values between 0 and `most`, with Student's t interval cut to that range."""
+    found = signed_mean(values, interval)
+    if not found.interval:
+        return found
+    return found._replace(low=max(found.low, 0.0), high=min(found.high, most))
+
+
+def signed_mean(values: ArrayLike, interval: Literal["t_images", "t_seeds"]) -> Estimate:
+    """The mean of values of either sign, with Student's t interval."""
     sample = np.asarray(values, dtype=float)
-    centre = float(sample.mean())
+    centre = float(sample.mean()) if len(sample) else math.nan
     if len(sample) < 2 or not math.isfinite(centre):
         return Estimate(centre)
     error = sample.std(ddof=1) / math.sqrt(len(sample))
     half = float(stdtrit(len(sample) - 1, UPPER_QUANTILE) * error)
-    return Estimate(centre, max(centre - half, 0.0), min(centre + half, most), interval)
+    return Estimate(centre, centre - half, centre + half, interval)
+
+
+def difference(a: ArrayLike, b: ArrayLike) -> Estimate:
+    """The mean of a - b, paired by seed, with a t interval over the seeds."""
+    return signed_mean(np.subtract(np.asarray(a, float), np.asarray(b, float)), "t_seeds")
 
 
 def over_seeds(estimates: list[Estimate], most: float = math.inf) -> Estimate:
@@ -47,3 +62,32 @@ def over_seeds(estimates: list[Estimate], most: float = math.inf) -> Estimate:
     if len(estimates) == 1:
         return estimates[0]
     return mean([each.value for each in estimates], "t_seeds", most)
+
+
+def bootstrap(statistic: Callable[..., Any], *samples: ArrayLike) -> Estimate:
+    """`statistic(*samples)` with a percentile interval, from the same draws of every sample.
+
+    The ends are values that occurred, so they may be infinite. A draw with no value, such as
+    infinity minus infinity, could lie on either side, and so widens both ends.
+    """
+    columns = [np.asarray(sample, dtype=float) for sample in samples]
+    count = len(columns[0])
+    if any(len(column) != count for column in columns):
+        raise ValueError("paired samples must have the same length")
+    if count == 0:
+        return Estimate(math.nan)
+    generator = np.random.default_rng(0)
+    draws = (generator.integers(count, size=count) for _ in range(RESAMPLES))
+    with np.errstate(divide="ignore", invalid="ignore"):
+        value = float(statistic(*columns))
+        if count < 2 or math.isnan(value):
+            return Estimate(value)
+        found = np.array([statistic(*(column[draw] for column in columns)) for draw in draws])
+    low = np.quantile(np.where(np.isnan(found), -np.inf, found), 1 - UPPER_QUANTILE, method="lower")
+    high = np.quantile(np.where(np.isnan(found), np.inf, found), UPPER_QUANTILE, method="higher")
+    return Estimate(value, float(low), float(high), "bootstrap")
+
+
+def median(values: ArrayLike) -> Estimate:
+    """The median with a bootstrap interval. It is infinite if at least half of the values are."""
+    return bootstrap(np.median, values)
