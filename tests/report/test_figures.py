@@ -19,7 +19,7 @@ def texts(made_up, name):
 @pytest.fixture(scope="module")
 def made_up(tmp_path_factory):
     made_up = MadeUp(configured(), tmp_path_factory.mktemp("runs"))
-    made_up.everything()
+    made_up.papers()
     return made_up
 
 

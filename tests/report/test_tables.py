@@ -18,7 +18,7 @@ MIRP = "runs/cifar10/mirp/seed0"
 
 def make(folder, **settings):
     made_up = MadeUp(configured(**settings), folder)
-    made_up.everything()
+    made_up.papers()
     return made_up
 
 

@@ -15,7 +15,7 @@ AWKWARD = '#panic() $\\x{ *b* _i_ @ref <l> "q" // ]'
 
 def build(results, config, figures=None, classes=("cat", "dog", "hen")):
     """Make the report, and return its facts. `figures` saves drawing them, which is slow."""
-    MadeUp(config, results, classes).everything()
+    MadeUp(config, results, classes).papers()
     items = {name: item_of(name, config) for name in FIGURES + TABLES}
     (results / "tables").mkdir()
     for name in TABLES:
