@@ -14,6 +14,7 @@ include: "rules/slices.smk"
 include: "rules/data.smk"
 include: "rules/train.smk"
 include: "rules/attack.smk"
+include: "rules/export.smk"
 include: "rules/report.smk"
 include: "rules/copies.smk"
 

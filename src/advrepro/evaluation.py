@@ -77,6 +77,8 @@ def evaluate(
         raise InputError(f"precision must be one of {get_args(Precision)}, not {precision!r}.")
     if precision == "auto" and getattr(attack, "needs_float32", False):
         precision = "float32"
+    if getattr(attack, "runs_model_as_given", False):
+        precision, compile = "float32", False
     home = next(chain(model.parameters(), model.buffers(), [images])).device
     device = pick_device(device or home)
     with _attack_conditions(model, device, compile):

@@ -10,7 +10,7 @@ import math
 import re
 import sys
 import traceback
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from difflib import get_close_matches
 from importlib import import_module
@@ -117,6 +117,21 @@ def check_call(label: str, function: Callable[..., Any], /, *given: Any, **argum
         raise InputError(
             f"{label}: {error}. It takes: {', '.join(signature.parameters)}."
         ) from None
+
+
+def check_keywords(reference: str, keywords: Iterable[str]) -> None:
+    """`check_call` before any job starts, where the text of a plain function settles it."""
+    where, name = _parts(reference)
+    file, _ = _locate(where)
+    functions = {getattr(node, "name", ""): node for node in (_parse(file).body if file else [])}
+    match functions.get(name):
+        case ast.FunctionDef(args=ast.arguments(kwarg=None) as listed, decorator_list=[]):
+            taken = [each.arg for each in (*listed.args, *listed.kwonlyargs)]
+            if unknown := [each for each in keywords if each not in taken]:
+                raise InputError(
+                    f"{short_name(reference)} has no argument {unknown[0]!r}. "
+                    f"It takes: {', '.join(taken)}."
+                )
 
 
 @contextmanager

@@ -46,6 +46,7 @@ class Target:
         compile: bool = False,
         batch_size: int | None = None,
     ) -> None:
+        self.model = model  # as it was given
         self.compiled = compile
         self.graphed = compile and device.type == "cuda"
         self.device = device
@@ -90,6 +91,11 @@ class Target:
             return self.fuse(self._unscale)(gradient, slope, unit)
 
         return logits.detach(), pullback
+
+    def count_unusable(self, gradient: Tensor, slope: Tensor) -> None:
+        size = gradient.abs().sum(PIXELS)
+        unusable = ~size.isfinite() | ((size == 0) & slope.any(1))
+        self.gradient_counts += torch.stack([unusable, torch.ones_like(unusable)]).sum(1)
 
     def logits(self, images: Tensor) -> Tensor:
         blank = images.new_empty(len(images), 0)
@@ -158,9 +164,7 @@ class Target:
         return slope / unit[:, None], per_image(unit)
 
     def _unscale(self, gradient: Tensor, slope: Tensor, unit: Tensor | None) -> Tensor:
-        size = gradient.abs().sum(PIXELS)
-        unusable = ~size.isfinite() | ((size == 0) & slope.any(1))
-        self.gradient_counts += torch.stack([unusable, torch.ones_like(unusable)]).sum(1)
+        self.count_unusable(gradient, slope)
         gradient = gradient.nan_to_num(0.0, 0.0, 0.0)
         return gradient if unit is None else gradient * unit
 

@@ -3,6 +3,9 @@
 from pathlib import Path
 from typing import Any
 
+import torch
+from torch import Tensor, nn
+
 from advrepro.attack_code import attack_code
 from advrepro.attacks.build import runnable
 from advrepro.config.attacks import AttackSettings
@@ -18,6 +21,12 @@ from advrepro.jobs.samples import attack_rows, draw, first_of_each, pictures
 from advrepro.jobs.saved_state import SAVE_SECONDS, resumable
 from advrepro.models.build import load_trained
 from advrepro.progress import log
+
+
+def attack_chunk(
+    attack: AttackSettings, model: nn.Module, sources: Tensor, device: torch.device
+) -> int:
+    return chunk_size(model, sources, max(1, attack.steps * attack.gradients_per_step), device)
 
 
 def main(
@@ -49,11 +58,10 @@ def main(
         table = attack_rows(indices[part], sources[part], outcome)
         return Result(table, outcome.dtype, outcome.costs())
 
-    settings: dict[str, Any] = {"attack": attack, "network": network, "sample": sample}
+    settings: dict[str, Any] = {"attack": attack.recorded(), "network": network, "sample": sample}
     settings |= {"seed": seed, "compute": compute}
     code = attack_code("advrepro.jobs.attack", [attack])
-    passes = attack.steps * attack.gradients_per_step
-    size = chunk or chunk_size(model, sources, passes, device)
+    size = chunk or attack_chunk(attack, model, sources, device)
     with resumable(rows, settings, code, [images, weights], device, save_seconds) as saved:
         table, dtype, costs = in_chunks(work, len(sources), size, saved)
         accuracy = (table["predicted"] == table["label"]).mean()

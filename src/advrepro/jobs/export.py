@@ -1,0 +1,101 @@
+"""Write an attack's images as PNG, and judge them again as they are read back."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import torch
+from PIL import Image
+from torch import Tensor, nn
+
+from advrepro.attacks.build import runnable
+from advrepro.config.attacks import AttackSettings
+from advrepro.config.experiments import Compute, Sample
+from advrepro.config.training import Network
+from advrepro.data.dataset import read_record
+from advrepro.evaluation import Outcome, evaluate
+from advrepro.files import atomically
+from advrepro.jobs.attack import attack_chunk
+from advrepro.jobs.command import run
+from advrepro.jobs.runs import as_tensors, options
+from advrepro.jobs.samples import attack_rows, draw
+from advrepro.models.build import load_trained
+from advrepro.progress import log
+
+CLASS_COLUMNS = ("label", "clean", "predicted")
+
+
+def write_pngs(images: Tensor, files: list[Path]) -> None:
+    levels = (images.clamp(0, 1) * 255).round().to(torch.uint8)
+    for pixels, file in zip(levels, files, strict=True):
+        file.parent.mkdir(parents=True, exist_ok=True)
+        Image.fromarray(pixels.permute(1, 2, 0).squeeze(2).numpy()).save(file)
+
+
+def read_pngs(files: list[Path]) -> Tensor:
+    arrays = [np.atleast_3d(np.asarray(Image.open(file))) for file in files]
+    return torch.from_numpy(np.stack(arrays)).permute(0, 3, 1, 2) / 255
+
+
+def as_text(name: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula."""
+    return f"'{name}" if name.lstrip().startswith(("=", "+", "-", "@")) else name
+
+
+def export(
+    model: nn.Module, indices: np.ndarray, sources: Tensor, outcome: Outcome, folder: Path
+) -> pd.DataFrame:
+    """Write the images, and return rows that describe the files. No class name enters a path."""
+    names = {kind: [f"{kind}/{n:05d}.png" for n in indices] for kind in ("adversarial", "source")}
+    files = [folder / name for name in names["adversarial"]]
+    write_pngs(outcome.adversarial, files)
+    write_pngs(sources, [folder / name for name in names["source"]])
+    # An attack that changes nothing, so that the files get the verdict that any attack gets.
+    stored = read_pngs(files)
+    verdict = evaluate(model, stored, outcome.labels, lambda target, given, _: given.images)
+    rows = attack_rows(indices, sources, verdict).assign(clean=outcome.clean.numpy())
+    fooled = {"fooled": verdict.fooled.numpy(), "fooled_in_memory": outcome.fooled.numpy()}
+    return pd.DataFrame(names).join(rows).assign(**fooled)
+
+
+def summary(index: pd.DataFrame) -> pd.DataFrame:
+    fooled = {"clean": index["clean"] != index["label"]}
+    fooled |= {"in_memory": index["fooled_in_memory"], "png": index["fooled"]}
+    rows = [(stage, len(each), each.sum(), 100 * each.mean()) for stage, each in fooled.items()]
+    return pd.DataFrame(rows, columns=["stage", "images", "fooled", "per_cent"])
+
+
+def main(
+    attack: AttackSettings,
+    network: Network,
+    sample: Sample,
+    seed: int,
+    compute: Compute,
+    images: Path,
+    weights: Path,
+    folder: Path,
+) -> None:
+    how, data = options(compute), read_record(images)
+    model = load_trained(network, data, weights).to(how["device"])
+    indices, chosen = draw(images, sample.split, sample.images, seed)
+    sources, labels = as_tensors(chosen)
+    # In the attack job's chunks, so that these are the images behind its rows.
+    size, parts = attack_chunk(attack, model, sources, how["device"]), []
+    for first in range(0, len(sources), size):
+        part = slice(first, first + size)
+        outcome = evaluate(model, sources[part], labels[part], runnable(attack), seed, **how)
+        parts.append(export(model, indices[part], sources[part], outcome, folder))
+        log.info("%d of %d images written", first + len(parts[-1]), len(sources))
+
+    index = pd.concat(parts, ignore_index=True)
+    for column in CLASS_COLUMNS:
+        index[f"{column}_name"] = [as_text(data.classes[number]) for number in index[column]]
+    for name, table in (("summary.csv", summary(index)), ("index.csv", index)):
+        with atomically(folder / name) as draft:
+            table.to_csv(draft, index=False)
+    shares = 100 * index[["fooled_in_memory", "fooled"]].mean()
+    log.info("%s: %.1f%% are misclassified in memory, and %.1f%% as PNG", folder, *shares)
+
+
+if __name__ == "__main__":
+    run(main)
