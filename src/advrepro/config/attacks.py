@@ -187,6 +187,16 @@ class OwnBase(AttackBase):
     steps_argument: str = "steps"
     passes_per_step: Count = 1
 
+    @model_validator(mode="before")
+    @classmethod
+    def _arguments_must_be_nested(cls, given: Any) -> Any:
+        if isinstance(given, Mapping) and (stray := given.keys() - cls.model_fields.keys()):
+            raise ValueError(
+                f"{min(map(str, stray))}: unknown key. Your code's own go under `arguments`. "
+                f"The others are: {', '.join(cls.model_fields)}."
+            )
+        return given
+
     @model_validator(mode="after")
     def _must_agree_with_arguments(self) -> Self:
         if self.norm == "linf" and self.bound is not None and self.bound > 1:
