@@ -5,6 +5,9 @@ pets:
     source: folder
     path: data/pets-1470
     title: 1,470 of the Oxford-IIIT Pet photographs (a public copy, saved again as JPEG)
+    merge_breeds: true
+  sample: {shown: [Russian, Sphynx]}
+order_sweep: {shown: yorkshire}
 cifar100:
   data:
     source: folder

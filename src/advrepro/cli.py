@@ -1,14 +1,78 @@
 """The `advrepro` command: Snakemake on this package's workflow, from any folder."""
 
+import argparse
+import shlex
 import sys
 from pathlib import Path
 
 from snakemake.cli import main as snakemake
 
-PACKAGE = Path(__file__).parent
+from advrepro.config.files import check_files
+from advrepro.errors import InputError
+from advrepro.installation import WORKFLOW
+from advrepro.targets import describe, target_names
+
+HELP = """\
+usage: advrepro [TARGET ...] --cores all [--configfile FILE] [--config KEY=VALUE ...]
+
+Reproduce the FOGDM and MIRP papers, under results/<scale>/ in this folder.
+
+targets:
+{targets}
+
+options:
+  --cores N            how many CPU cores to use, or all
+  --config scale=NAME  demo (the default; no download), small or paper
+  --configfile FILE    your settings, merged over the shipped ones
+  --write-config FILE  write a commented config to start from
+  --dry-run            list the jobs and run none
+  --help-snakemake     Snakemake's other options, which all work here
+
+The shipped settings: {workflow}/config.yaml
+Examples:             {workflow}/examples"""
 
 
 def main() -> None:
-    checkout, installed = PACKAGE.parents[1], PACKAGE.parent / "advrepro_workflow"
-    workflow = checkout if PACKAGE.parent.name == "src" else installed
-    snakemake(["--snakefile", str(workflow / "Snakefile"), *sys.argv[1:]])
+    parser = argparse.ArgumentParser("advrepro", add_help=False, allow_abbrev=False)
+    parser.add_argument("-h", "--help", action="store_true")
+    parser.add_argument("--help-snakemake", action="store_true")
+    parser.add_argument("--write-config", type=Path, metavar="FILE")
+    parser.add_argument("--configfile", "--configfiles", type=Path, nargs="+", default=[])
+    parser.add_argument("-C", "--config", nargs="*", default=[])
+    options, _ = parser.parse_known_args()
+    try:
+        if options.help:
+            print(HELP.format(targets=describe(target_names()), workflow=WORKFLOW))
+        elif options.write_config:
+            write_config(options.write_config)
+        else:
+            check_files(options.configfile)
+            check_overrides(options.config)
+            arguments = ["--help"] if options.help_snakemake else sys.argv[1:]
+            snakemake(["--snakefile", str(WORKFLOW / "Snakefile"), *arguments])
+    except InputError as error:
+        sys.exit(str(error))
+
+
+def write_config(path: Path) -> None:
+    try:
+        with path.open("xb") as file:
+            file.write((WORKFLOW / "examples/starter.yaml").read_bytes())
+    except OSError as error:
+        raise InputError(f"{path} was not written: {error.strerror}.") from None
+    print(f"Edit it, then run: advrepro --cores all --configfile {shlex.quote(str(path))}")
+
+
+def check_overrides(entries: list[str]) -> None:
+    """Snakemake refuses these too, but does not say what to type."""
+    for entry in entries:
+        key, equals, value = entry.partition("=")
+        if not equals:
+            raise InputError(
+                f"--config: {entry!r} is not KEY=VALUE. Put targets before --config, and quotes "
+                "around a setting that has spaces."
+            )
+        first, *inner = key.split(".")
+        if inner:
+            nested = "".join(f"{{{name}: " for name in inner) + value + "}" * len(inner)
+            raise InputError(f"--config: write {key} as {shlex.quote(f'{first}={nested}')}")

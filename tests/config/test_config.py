@@ -33,13 +33,16 @@ def test_a_users_setting_beats_the_scales_and_leaves_its_neighbours():
 def test_values_mean_what_was_typed_even_as_strings():
     config = with_settings("""
         data_dir: ~/my data
+        results_dir: 2025
         training_seeds: ['1', '2']
         cifar10:
+          data: {train_images: 1e3}
           radius: 0.5/255
           recipe: {rate: 1e-3, epochs: '3', augment: 'false'}
           evaluation: {images: all}
         """)
     assert config.data_dir == Path.home() / "my data"
+    assert (config.results_dir, config.cifar10.data.train_images) == (Path("2025"), 1000)
     assert config.training_seeds == (1, 2)
     assert config.cifar10.radius == pytest.approx(0.5 / 255)
     recipe = config.cifar10.recipe
@@ -71,6 +74,11 @@ def test_values_mean_what_was_typed_even_as_strings():
         ("mnist: {network: {width: 8}}", "width cannot be set for lenet"),
         ("cifar10: {probe: {restarts: 2}}", "probe.restarts must be 1"),
         ("results_dir: 'out{a}'", "results_dir: .*braces"),
+        ("training_seeds: 3", r"training_seeds: should be a list, such as \[3\]"),
+        ("cifar10: {radius:4/255}", "cifar10.radius:4/255: .*a space after the colon"),
+        ("methods: {mirp: {step: 1,25}}", "methods.mirp.25: .*with no comma"),
+        ("pets: {attacks: {new: {steps: 3}}}", "pets.attacks.new.kind: is needed"),
+        ("data_dir: ~no-such-user/data", "data_dir: names no user's home"),
         ("training_seeds: [1, 1]", "training_seeds: a seed is listed twice"),
     ],
 )

@@ -8,8 +8,10 @@ from PIL import ExifTags, Image
 
 from advrepro.config.data import DataSettings
 from advrepro.data import decode
+from advrepro.data.dataset import save_dataset
 from advrepro.data.prepare import prepare
 from advrepro.errors import InputError
+from advrepro.jobs.samples import first_of_each
 
 ORANGE = Image.new("RGB", (30, 20), (200, 100, 0))
 
@@ -113,8 +115,39 @@ def test_every_unreadable_image_is_named(tmp_path):
     (tmp_path / "b/cut.png").write_bytes((tmp_path / "a/good.png").read_bytes()[:50])
     (tmp_path / "a/empty.jpg").touch()
     (tmp_path / "b/phone.HEIC").write_bytes(b"ftypheic")
-    with pytest.raises(InputError, match=r"(?s)empty\.jpg.*cut\.png.*phone\.HEIC"):
+    with pytest.raises(InputError, match=r"(?s)empty\.jpg.*phone\.HEIC"):
         load(tmp_path)
+    for name in ("a/empty.jpg", "b/phone.HEIC"):
+        (tmp_path / name).unlink()
+    with pytest.raises(InputError, match=r"cut\.png"):  # its header is sound
+        load(tmp_path)
+
+
+def test_images_left_out_are_counted_and_the_unreadable_among_them_named(tmp_path, caplog):
+    fill(tmp_path, "a/1.png", "b/1.png", "b/2.png")
+    (tmp_path / "b/3.png").touch()
+    assert len(load(tmp_path, train_images=2)[0]) == 2
+    assert "Using 2 of 4 images" in caplog.text and "3.png: not an image" in caplog.text
+
+
+def test_limits_stretch_to_cover_a_thousand_classes(tmp_path):
+    fill(tmp_path, *(f"{name}/{n}.png" for name in range(1000) for n in range(2)))
+    train, test, _ = load(tmp_path, train_images=700, test_images=200)
+    assert train.labels.tolist() == test.labels.tolist() == list(range(1000))
+
+
+def test_a_share_is_held_out_only_where_there_is_no_test_folder(tmp_path):
+    fill(tmp_path, *(f"train/{name}/{n}.png" for name in "ab" for n in range(10)))
+    assert [len(split) for split in load(tmp_path, test_share=0.2)[:2]] == [16, 4]
+    fill(tmp_path, "test/a/1.png")
+    assert [len(split) for split in load(tmp_path, test_share=0.2)[:2]] == [20, 1]
+
+
+def test_a_star_shows_a_class_that_is_not_named(tmp_path):
+    fill(tmp_path / "images", "a/1.png", "b/1.png", "c/1.png")
+    save_dataset(tmp_path / "prepared", *load(tmp_path / "images"))
+    _, shown = first_of_each(tmp_path / "prepared", "train", ("*", "a", "*", "*"), seed=0)
+    assert shown.labels.tolist() == [1, 0, 2]
 
 
 @pytest.mark.parametrize(
@@ -138,6 +171,7 @@ def test_limits_on_size(tmp_path, monkeypatch):
     fill(tmp_path, "a/1.png", "b/1.png")
     with pytest.raises(InputError, match="limit is 64 GB"):
         load(tmp_path, size=200_000)
-    monkeypatch.setattr(decode, "MOST_PIXELS", 599)
-    with pytest.raises(InputError, match=r"1\.png: 30 x 20 is over 599 pixels"):
+    (tmp_path / "b/vast.ppm").write_bytes(b"P6 20000 20000 255 ")
+    monkeypatch.delattr(decode, "_load")  # nothing may be decoded first
+    with pytest.raises(InputError, match=r"vast\.ppm: 20000 x 20000 is over 250,000,000 pixels"):
         load(tmp_path)

@@ -1,10 +1,12 @@
 """Which images an experiment uses."""
 
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
-from advrepro.config.fields import Count, CountOrAll, Folder, Settings
+from advrepro.config.fields import Count, CountOrAll, Folder, Real, Settings
+
+ANY_CLASS = "*"  # in `shown`: the next class that is not named
 
 
 class DataSettings(Settings):
@@ -13,6 +15,7 @@ class DataSettings(Settings):
     size: Count | None = None  # side in pixels, for pets, photos and folder
     train_images: CountOrAll = None  # a fixed random subset
     test_images: CountOrAll = None
+    test_share: Annotated[Real, Field(ge=0, le=0.5)] = 0.0  # held out if test_images is not set
     # For Pets: label by the file name's first word, as the authors did, which gives 35 classes.
     merge_breeds: bool = False
     complete: bool = True  # refuse a dataset that has files missing

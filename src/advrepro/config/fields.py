@@ -22,12 +22,29 @@ def _refuse_boolean(value: object) -> object:
     return value
 
 
-def _read_fraction(value: object) -> object:
-    if isinstance(value, str) and "/" in value:
-        with suppress(ValueError, ZeroDivisionError):
-            numerator, denominator = value.split("/")
-            return float(Fraction(numerator) / Fraction(denominator))
+def as_number(value: object) -> float | None:
+    """The number that was typed, be it 0.5, "1e-3" or "8/255", or None."""
+    numerator, slash, denominator = str(value).partition("/")
+    with suppress(ValueError, ArithmeticError):
+        return float(Fraction(numerator) / Fraction(denominator)) if slash else float(numerator)
+    return None
+
+
+def _read_number(value: object) -> object:
+    if isinstance(value, str) and (number := as_number(value)) is not None:
+        return number
     return _refuse_boolean(value)
+
+
+def _number_as_name(value: object) -> object:
+    return str(value) if type(value) is int else value  # as in --config results_dir=2025
+
+
+def _expand_home(path: Path) -> Path:
+    try:
+        return path.expanduser()
+    except RuntimeError:
+        raise ValueError("names no user's home; your own is ~/, with the slash") from None
 
 
 def _check_pixel_scale(value: float) -> float:
@@ -36,20 +53,20 @@ def _check_pixel_scale(value: float) -> float:
     return value
 
 
-Real = Annotated[float, BeforeValidator(_read_fraction)]
+Real = Annotated[float, BeforeValidator(_read_number)]
 Positive = Annotated[Real, Field(gt=0)]
 NonNegative = Annotated[Real, Field(ge=0)]
 Share = Annotated[Real, Field(ge=0, le=1)]
 PixelDistance = Annotated[Positive, AfterValidator(_check_pixel_scale)]
 Order = Annotated[Real, Field(gt=0, lt=2)]
 
-Whole = Annotated[int, BeforeValidator(_refuse_boolean)]
+Whole = Annotated[int, BeforeValidator(_read_number)]
 Count = Annotated[Whole, Field(gt=0)]
 CountOrAll = Annotated[Count | None, BeforeValidator(lambda n: None if n == "all" else n)]
 Seed = Annotated[Whole, Field(ge=0, lt=2**32)]
 
 Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_.-]*$")]  # becomes part of a file name
-Folder = Annotated[Path, AfterValidator(Path.expanduser)]
+Folder = Annotated[Path, BeforeValidator(_number_as_name), AfterValidator(_expand_home)]
 
 Device = Literal["auto", "cpu", "cuda"]
 # Of a network on a GPU. auto is float16, except for an attack whose results that would change.

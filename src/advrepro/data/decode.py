@@ -1,10 +1,11 @@
 """Decode image files of any common kind to square RGB arrays."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from io import BytesIO
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +20,7 @@ log = logging.getLogger(__name__)
 FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "PPM", "AVIF")  # known by content
 MOST_PIXELS = 250_000_000
 Image.MAX_IMAGE_PIXELS = None  # Pillow's own limit would refuse a 200-megapixel phone's photographs
+UNREADABLE = (OSError, ValueError, SyntaxError, EOFError)  # Pillow raises each of these
 JPEG_START, JPEG_END = b"\xff\xd8", b"\xff\xd9"
 
 
@@ -34,10 +36,8 @@ def decode_all(paths: Sequence[Path], size: int, threads: int, as_shown: bool) -
         try:
             image = _open(paths[index], size)
             images[index] = to_array(_as_shown(image) if as_shown else image, size)
-        except UnidentifiedImageError:
-            return f"{paths[index]}: not an image in one of the formats {', '.join(FORMATS)}"
-        except (OSError, ValueError, SyntaxError, EOFError) as error:  # all are Pillow's
-            return f"{paths[index]}: {error}"
+        except UNREADABLE as error:
+            return _problem(paths[index], error)
         return None
 
     problems = []
@@ -47,9 +47,31 @@ def decode_all(paths: Sequence[Path], size: int, threads: int, as_shown: bool) -
             heartbeat(f"Decoding: {done:,} of {len(paths):,} images")
             if problem:
                 problems.append(problem)
+    refuse(problems)
+    return images
+
+
+def unopenable(paths: Iterable[Path]) -> list[str]:
+    """What is wrong with these files, as far as their headers show."""
+    problems = []
+    for path in paths:
+        try:
+            with path.open("rb") as file:
+                _header(file)
+        except UNREADABLE as error:
+            problems.append(_problem(path, error))
+    return problems
+
+
+def refuse(problems: list[str]) -> None:
     if problems:
         raise InputError(f"Replace or remove these unreadable images:{name_some(problems)}")
-    return images
+
+
+def _problem(path: Path, error: Exception) -> str:
+    if isinstance(error, UnidentifiedImageError):
+        return f"{path}: not an image in one of the formats {', '.join(FORMATS)}"
+    return f"{path}: {error}"
 
 
 def to_array(image: Image.Image, size: int) -> NDArray[np.uint8]:
@@ -71,12 +93,17 @@ def _open(path: Path, size: int) -> Image.Image:
     return image
 
 
-def _load(content: bytes, size: int) -> Image.Image:
-    image = Image.open(BytesIO(content), formats=FORMATS)
+def _header(file: BinaryIO) -> Image.Image:
+    image = Image.open(file, formats=FORMATS)
     if image.width * image.height > MOST_PIXELS:
         raise ValueError(f"{image.width} x {image.height} is over {MOST_PIXELS:,} pixels")
     if image.mode == "F":
         raise ValueError("floating-point pixels have no known range")
+    return image
+
+
+def _load(content: bytes, size: int) -> Image.Image:
+    image = _header(BytesIO(content))
     side = max(size, 2048)
     image.draft(None, (side, side))  # a huge JPEG is scaled down while it is decoded
     image.load()

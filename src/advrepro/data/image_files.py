@@ -1,6 +1,7 @@
 """Label, split and decode a dataset that is a file per image."""
 
-import re
+import logging
+import math
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -8,18 +9,15 @@ import numpy as np
 
 from advrepro.config.data import DataSettings
 from advrepro.data.dataset import Split
-from advrepro.data.decode import decode_all
+from advrepro.data.decode import decode_all, refuse, unopenable
 from advrepro.data.listing import name_some
-from advrepro.data.subsets import hold_out, subset
+from advrepro.data.subsets import Integers, hold_out, subset
 from advrepro.errors import InputError
+
+log = logging.getLogger(__name__)
 
 MOST_CLASSES = 1000
 MOST_BYTES = 64 * 10**9  # of decoded images, which training holds in memory
-
-
-def class_name(name: str, data: DataSettings) -> str:
-    """The authors cut names at the first underscore, which joins two pairs of Pets' breeds."""
-    return re.split(r"(?<=.)[_ ]", name)[0] if data.merge_breeds else name
 
 
 def read_files(
@@ -39,23 +37,44 @@ def read_files(
     paths = [*train, *test]
     label_of = {name: label for label, name in enumerate(classes)}
     labels = np.array([label_of[name] for name in (*train.values(), *test.values())], np.int64)
-    if test:
-        for_training = np.arange(len(train))
-        for_testing = len(train) + subset(labels[len(train) :], data.test_images)
-    else:
-        for_training, for_testing = hold_out(labels, data.test_images)
-    for_training = for_training[subset(labels[for_training], data.train_images)]
-
+    for_training, for_testing = _choose(data, labels, len(train))
     chosen = np.concatenate([for_training, for_testing])
     if (size := len(chosen) * 3 * data.size**2) > MOST_BYTES:
         raise InputError(
             f"{len(chosen):,} images at {data.size} px would take {size / 1e9:,.0f} GB, and the "
             f"limit is {MOST_BYTES / 1e9:.0f} GB. Lower size, train_images or test_images."
         )
-    as_shown = data.source == "folder"
-    images = decode_all([paths[index] for index in chosen], data.size, threads, as_shown)
+    if own := data.source == "folder":
+        _survey(paths, chosen)
+    images = decode_all([paths[index] for index in chosen], data.size, threads, as_shown=own)
     return (
         classes,
         Split(images[: len(for_training)], labels[for_training]),
         Split(images[len(for_training) :], labels[for_testing]),
     )
+
+
+def _choose(data: DataSettings, labels: Integers, in_train: int) -> tuple[Integers, Integers]:
+    """The indices to train and to test on, given that the first `in_train` came for training."""
+
+    def room(limit: int | None) -> int | None:
+        """A scale's limits were set without knowing how many classes a user's folder has."""
+        return max(limit, labels.max() + 1) if limit and data.source == "folder" else limit
+
+    if in_train < len(labels):
+        training = np.arange(in_train)
+        testing = in_train + subset(labels[in_train:], room(data.test_images))
+    else:
+        held_out = data.test_images or math.ceil(data.test_share * len(labels))
+        training, testing = hold_out(labels, room(held_out))
+    return training[subset(labels[training], room(data.train_images))], testing
+
+
+def _survey(paths: list[Path], chosen: Integers) -> None:
+    """Read every header first, so that most bad files are named before the slow part."""
+    refuse(unopenable(paths[index] for index in chosen))
+    if others := [paths[index] for index in np.delete(np.arange(len(paths)), chosen)]:
+        counts = f"{len(chosen):,} of {len(paths):,}"
+        log.warning("Using %s images. For more, set train_images and test_images to all.", counts)
+        if problems := unopenable(others):
+            log.warning("Unreadable, but not among the images used:%s", name_some(problems))

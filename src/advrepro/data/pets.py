@@ -5,7 +5,8 @@ from pathlib import Path
 from advrepro.config.data import DataSettings
 from advrepro.data import published
 from advrepro.data.checksums import checksum_of_files
-from advrepro.data.image_files import class_name, read_files
+from advrepro.data.classes import class_name
+from advrepro.data.image_files import read_files
 from advrepro.data.listing import pet_photographs
 from advrepro.data.loaded import Loaded
 from advrepro.errors import InputError

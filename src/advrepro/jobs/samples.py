@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.linalg import vector_norm
 
+from advrepro.config.data import ANY_CLASS
 from advrepro.data.dataset import Split, SplitName, read_record, read_split
 from advrepro.errors import InputError
 from advrepro.evaluation import Outcome
@@ -25,16 +26,21 @@ def draw(images: Path, split: SplitName, count: int | None, seed: int) -> Sample
 
 
 def first_of_each(images: Path, split: SplitName, names: tuple[str, ...], seed: int) -> Sampled:
-    """For each named class, its first image in the shuffle that `draw` uses."""
+    """For each named class, its first image in the shuffle that `draw` uses.
+
+    Each "*" stands for the next class that is not named, while any is left.
+    """
     whole, classes = read_split(images, split), read_record(images).classes
     order = whole.shuffled(seed)
     firsts = {classes[whole.labels[index]]: index for index in order[::-1]}
-    if missing := [name for name in names if name not in firsts]:
+    unnamed = (name for name in classes if name in firsts and name not in names)
+    chosen = [next(unnamed, "") if name == ANY_CLASS else name for name in names]
+    if missing := [name for name in chosen if name and name not in firsts]:
         raise InputError(
             f"shown: the {split} images have no class {missing[0]!r}. "
             f"They have: {', '.join(sorted(firsts))}."
         )
-    indices = np.array([firsts[name] for name in names], dtype=np.int64)
+    indices = np.array([firsts[name] for name in chosen if name], dtype=np.int64)
     return indices, whole.take(indices)
 
 

@@ -1,0 +1,107 @@
+"""Say what is wrong with a configuration, by the keys that the user typed."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from difflib import get_close_matches
+from typing import get_args
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from advrepro.config.experiments import Config
+from advrepro.config.sweeps import RowNames
+from advrepro.config.trees import Keys, dotted
+
+MOST_CHOICES = 40
+
+
+def explain(error: ValidationError, swept: RowNames) -> str:
+    # A list whose only entry is refused is also called too short, which would mislead.
+    problems = [p for p in error.errors() if not (p["type"] == "too_short" and p["input"])]
+    lines = dict.fromkeys(f"\n  {_explain(problem, swept)}" for problem in problems)
+    return f"The configuration is not valid:{''.join(lines)}"
+
+
+def hint(typed: object, valid: Sequence[str]) -> str:
+    if not valid:
+        return ""
+    nearest = get_close_matches(str(typed).lower(), valid, n=1, cutoff=0)[0]
+    choices = f" The choices are: {', '.join(valid)}." if len(valid) <= MOST_CHOICES else ""
+    return f" Did you mean {nearest!r}?{choices}"
+
+
+def _explain(problem: ErrorDetails, swept: RowNames) -> str:
+    keys, siblings = _follow(problem["loc"])
+    where, typed = dotted(_before_sweeps(tuple(keys), swept)), problem["input"]
+    match problem["type"]:
+        case "extra_forbidden":
+            return f"{where}: unknown key.{hint(keys[-1], siblings)}"
+        case "literal_error":
+            choices = problem["ctx"]["expected"].split("'")[1::2]
+            return f"{where}: {typed!r} is not allowed.{hint(typed, choices)}"
+        case "missing":
+            return f"{where}: is needed, but is missing or was set to nothing"
+        case "union_tag_invalid":
+            kind, kinds = problem["ctx"]["tag"], problem["ctx"]["expected_tags"].split("'")[1::2]
+            return f"{where}.kind: {kind!r} is not known.{hint(kind, kinds)}"
+        case "union_tag_not_found":
+            return f"{where}.kind: is needed, to say which attack this is"
+        case "float_type" | "int_type" if isinstance(typed, list) and typed:
+            return f"{where}: takes one number. {_how_to_sweep(keys, typed)}"
+        case "tuple_type" if not isinstance(typed, Mapping):
+            return f"{where}: should be a list, such as [{typed}]"
+    message = problem["msg"].removeprefix("Value error, ")
+    got = "" if isinstance(typed, Mapping) else f" (got {typed!r})"
+    return f"{where}: {message}{got}" if where else message
+
+
+def _how_to_sweep(keys: list[str], values: list[object]) -> str:
+    listed = f"[{', '.join(map(str, values))}]"
+    match keys:
+        case ["seed"]:
+            return (
+                f"To repeat adversarial training, write `training_seeds: {listed}`. To repeat the "
+                f"attacks, run once for each, as with `--config seed={values[-1]} "
+                f"results_dir=seed{values[-1]}`."
+            )
+        case [_, "radius"]:
+            return (
+                "To sweep it, give the list to each method that you want to compare, as in "
+                f"`methods: {{mirp: {{radius: {listed}}}}}`."
+            )
+    return "Only the settings of an attack or of a training method can be swept."
+
+
+def _before_sweeps(keys: Keys, swept: RowNames) -> Keys:
+    for entry, rows in swept.items():
+        if any(keys[: len(entry)] == (*entry[:-1], row) for row in rows):
+            return (*entry, *keys[len(entry) :])
+    return keys
+
+
+def _follow(location: tuple[int | str, ...]) -> tuple[list[str], tuple[str, ...]]:
+    """The keys of an error's location as the user typed them, and those valid at its last level."""
+    keys: list[str] = []
+    models: list[type[BaseModel]] = [Config]
+    siblings: tuple[str, ...] = ()
+    in_mapping = False
+    for part in (part for part in location if part != "[key]"):
+        if in_mapping or isinstance(part, int):
+            keys.append(str(part))
+            in_mapping = False
+        elif len(models) > 1:  # pydantic inserts the `kind` that picked a member of a union
+            models = [model for model in models if model.model_fields["kind"].default == part]
+        else:
+            keys.append(part)
+            fields = models[0].model_fields if models else {}
+            siblings = tuple(fields)
+            annotation = fields[part].annotation if part in fields else None
+            in_mapping = getattr(annotation, "__origin__", None) is dict
+            models = list(_models_in(annotation))
+    return keys, siblings
+
+
+def _models_in(annotation: object) -> Iterator[type[BaseModel]]:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        yield annotation
+    for argument in get_args(annotation):
+        yield from _models_in(argument)

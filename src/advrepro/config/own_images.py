@@ -1,0 +1,62 @@
+"""Fit a scale's settings to images other than those that the scale was written for."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+
+from advrepro.config.data import ANY_CLASS
+from advrepro.config.experiments import Config
+from advrepro.config.explain import hint
+from advrepro.config.trees import Keys, Tree, at, merge, replaced, shipped
+from advrepro.data.classes import class_names
+from advrepro.errors import InputError
+
+SIDES = {"pets": 224, "mnist": 28, "cifar10": 32, "cifar100": 32}  # where a scale sets no size
+TEST_SHARE = 0.2
+
+
+def merge_over_scale(scale: Tree, top: Tree, name: str) -> Tree:
+    """Merge the top level over a scale, less what that says about the classes of other images."""
+    usual = merge(shipped()["scales"][name], shipped())
+    settings: Tree = merge(scale, top)
+    for experiment, side in SIDES.items():
+        source = at(settings, (experiment, "data", "source"))
+        if source == at(usual, (experiment, "data", "source")) or source is None:
+            continue
+        settings = _fit(settings, {(experiment, "data", "merge_breeds"): False}, top, usual)
+        if source == "folder" or experiment == "pets":
+            settings = _fit(settings, _any_classes(experiment, usual), top, usual)
+        if source == "folder":
+            tested = at(settings, (experiment, "sample", "split")) != "train"
+            defaults = {"size": side, "test_share": TEST_SHARE if tested else 0}
+            settings = merge({experiment: {"data": defaults}}, settings)
+    return settings
+
+
+def _any_classes(experiment: str, usual: Tree) -> Mapping[Keys, object]:
+    shown = (experiment, "sample", "shown")
+    values: dict[Keys, object] = {shown: [ANY_CLASS] * len(at(usual, shown) or [])}
+    return values | ({("order_sweep", "shown"): ANY_CLASS} if experiment == "pets" else {})
+
+
+def _fit(settings: Tree, values: Mapping[Keys, object], top: Tree, usual: Tree) -> Tree:
+    """Put in each of `values`, unless the user chose something, at the top or under `scales`."""
+    for keys, value in values.items():
+        now = at(settings, keys)
+        if now is not None and now == at(usual, keys) and at(top, keys) == at(shipped(), keys):
+            settings = replaced(settings, keys, value)
+    return settings
+
+
+def check_shown(config: Config) -> None:
+    """Refuse a class that a folder lacks now, and not after its model has been trained."""
+    for key, data, shown in (
+        ("pets.sample.shown", config.pets.data, config.pets.sample.shown),
+        ("order_sweep.shown", config.pets.data, (config.order_sweep.shown,)),
+        ("mnist.sample.shown", config.mnist.data, config.mnist.sample.shown),
+    ):
+        # Results are redrawn without their images, and `prepare` explains a missing folder.
+        with suppress(OSError):
+            classes = class_names(data)
+            for name in shown if len(classes) > 1 else ():
+                if name not in (ANY_CLASS, *classes):
+                    raise InputError(f"{key}: {data.path} has no {name!r}.{hint(name, classes)}")
