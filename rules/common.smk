@@ -8,6 +8,7 @@ from snakemake.settings.types import DeploymentMethod
 
 from advrepro import layout
 from advrepro.code_hash import SOURCE, code_hash
+from advrepro.config.experiments import HELD_OUT, RETRAINED
 from advrepro.config.load import check_scales_are_not_hidden, load
 from advrepro.errors import InputError
 
@@ -33,14 +34,14 @@ else:
 
 
 wildcard_constraints:
-    experiment="pets|mnist|cifar10|cifar100",
+    experiment=f"pets|mnist|cifar10|cifar100|{HELD_OUT}|{RETRAINED}[0-9]+",
     attack="[^/]+",
     method="[^/]+",
     seed="[0-9]+",
 
 
 def experiment_of(wildcards):
-    return getattr(CONFIG, wildcards.experiment)
+    return CONFIG.experiment(wildcards.experiment)
 
 
 def as_json(**settings):

@@ -14,7 +14,7 @@ if GPUS and "gpu" not in workflow.global_resources and (local_gpus := gpus.visib
 
 def memory_mb(wildcards, attempt):
     """At full size, Pets and an attack on them should hold 6 GB. The order sweep is on Pets."""
-    at_paper = 12_000 if wildcards.get("experiment", "pets") == "pets" else 8_000
+    at_paper = 12_000 if "pets" in "".join(wildcards or ["pets"]) else 8_000
     return attempt * {"demo": 4_000, "small": 6_000, "paper": at_paper}[CONFIG.scale]
 
 

@@ -25,7 +25,7 @@ rule victim:
         runtime=minutes(at_paper=60),
         checkpoint=checkpoint_option,
     params:
-        settings=lambda w: training_settings(w, seed=CONFIG.seed),
+        settings=lambda w: training_settings(w, seed=CONFIG.victim_seed(w.experiment)),
         code=victim_code,
     shell:
         job("train", TRAIN, gpu=True)

@@ -1,5 +1,6 @@
 """The step rules. The same code draws the toy figures and drives the attacks."""
 
+import math
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -7,6 +8,11 @@ import torch
 from torch import Tensor
 
 Memory = tuple[Tensor, ...]  # what a rule remembers between steps
+
+
+def cosine(first: float, last: float, progress: Tensor) -> Tensor:
+    """Half a cosine wave, from `first` at progress 0 to `last` at progress 1."""
+    return last + (first - last) * (1 + torch.cos(math.pi * progress)) / 2
 
 
 class Rule(Protocol):
@@ -20,6 +26,19 @@ class GradientDescent:
         self, point: Tensor, gradient: Tensor, rate: Tensor, memory: Memory
     ) -> tuple[Tensor, Memory]:
         return point - rate * gradient, memory
+
+
+@dataclass(frozen=True)
+class HeavyBall:
+    """Polyak's momentum. Its memory is the velocity."""
+
+    momentum: float
+
+    def step(
+        self, point: Tensor, gradient: Tensor, rate: Tensor, memory: Memory
+    ) -> tuple[Tensor, Memory]:
+        velocity = self.momentum * memory[0] + gradient
+        return point - rate * velocity, (velocity,)
 
 
 class SignDescent:

@@ -11,17 +11,21 @@ START = torch.tensor([-5.0, -2.0], dtype=torch.float64)
 OFFSET = 0.01  # Algorithm 1's second start point
 
 
-def trajectory(panel: Panel) -> Tensor:
-    """The start and each iterate, as rows."""
+def loss(points: Tensor) -> Tensor:
+    return (CURVATURE * points.square()).sum(-1) / 2
+
+
+def trajectory(panel: Panel, rates: Tensor | None = None) -> Tensor:
+    """The start and each iterate, as rows. Given a column of rates, each row has a point for each."""
     rules: dict[str, Rule] = {
         "gd": GradientDescent(),
         "gsdm": SignDescent(),
         "fogdm": FractionalDescent(panel.order),
     }
     offset = panel.rule == "fogdm" and panel.second_point == "offset"
-    points = [START + OFFSET if offset else START]
+    rate = START.new_tensor(panel.rate) if rates is None else rates
+    points = [(START + OFFSET if offset else START) * torch.ones_like(rate)]
     memory: Memory = (START if offset else torch.zeros_like(START),)
-    rate = START.new_tensor(panel.rate)
     for _ in range(panel.steps):
         point, memory = rules[panel.rule].step(points[-1], CURVATURE * points[-1], rate, memory)
         points.append(point)

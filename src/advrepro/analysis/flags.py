@@ -4,9 +4,12 @@ import numpy as np
 import pandas as pd
 
 from advrepro.analysis.runs import Run
+from advrepro.records import MaskingChecks
 
 CONSTANT_SHARE = 0.99
 UNUSABLE_SHARE = 0.01
+NOISE_SHARE = 1e-4  # of the largest logit: more than rounding moves it
+UNBOUNDED_SHARE = 0.05  # of the images: a short attack can miss a few on a sound network
 # Wong's early stop looks for a fall of 20 points. A model that never reached 20% cannot fall so
 # far, so losing half of the accuracy counts too, once the fall is well above the probe's noise.
 LARGE_FALL = 0.2
@@ -20,16 +23,22 @@ def training_flags(run: Run) -> list[str]:
     diverged = epochs.epoch[~np.isfinite(epochs.loss)]
     if len(diverged):
         flags.append(f"diverged in epoch {diverged.iloc[0]:.0f}, when the loss was not finite")
-    after, before = epochs.robust_accuracy, epochs.robust_accuracy.shift()
-    fall = before - after
-    collapsed = fall[(fall > LARGE_FALL) | ((fall > NOTABLE_FALL) & (after < before / 2))]
-    if len(collapsed):
-        worst = collapsed.index[int(collapsed.argmax())]
+    if epoch := collapse_epoch(run):
+        before, after = epochs.set_index("epoch").robust_accuracy.loc[[epoch - 1, epoch]]
         flags.append(
-            f"collapsed in epoch {epochs.epoch[worst]:.0f}, when robust accuracy on the probe "
-            f"fell from {before[worst]:.0%} to {after[worst]:.0%}"
+            f"collapsed in epoch {epoch}, when robust accuracy on the probe "
+            f"fell from {before:.0%} to {after:.0%}"
         )
     return flags
+
+
+def collapse_epoch(run: Run) -> int | None:
+    """The epoch of the worst catastrophic overfitting, if there was any."""
+    after = run.rows.set_index("epoch").robust_accuracy.astype(float)
+    before = after.shift()
+    fall = before - after
+    collapsed = fall[(fall > LARGE_FALL) | ((fall > NOTABLE_FALL) & (after < before / 2))]
+    return int(collapsed.idxmax()) if len(collapsed) else None
 
 
 def evaluation_flags(run: Run) -> list[str]:
@@ -41,6 +50,19 @@ def evaluation_flags(run: Run) -> list[str]:
         flags.append(f"collapsed to one answer for {_commonest(run.rows.clean):.0%} of the images")
     if (share := run.record.unusable_gradients) > UNUSABLE_SHARE:
         flags.append(f"{share:.1%} of the attack's gradients were zero or not finite")
+    return flags + (masking_flags(run.record.masking) if run.record.masking else [])
+
+
+def masking_flags(checks: MaskingChecks) -> list[str]:
+    """Signs of gradient masking (Athalye et al.), under which PGD overstates robustness."""
+    flags = []
+    if checks.output_noise > NOISE_SHARE:
+        flags.append("its outputs are random, and the attack does not average over them")
+    *_, unbounded = accuracies = checks.accuracies
+    if unbounded > UNBOUNDED_SHARE:
+        flags.append(f"{unbounded:.0%} of the images withstand an attack with no bound")
+    elif np.diff(accuracies).max(initial=0) > UNBOUNDED_SHARE:
+        flags.append("its accuracy rises as the attack's radius grows")
     return flags
 
 

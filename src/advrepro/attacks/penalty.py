@@ -1,4 +1,4 @@
-"""CW, FOGDM and GSDM: one loop over ||T(w) - x||^2 + c L(T(w)), under three step rules."""
+"""CW, FOGDM and GSDM: one loop over ||T(w) - x||^2 + c L(T(w)), under several step rules."""
 
 from abc import abstractmethod
 from typing import NamedTuple
@@ -7,17 +7,17 @@ import torch
 from torch import Tensor
 
 from advrepro.attacks import losses
-from advrepro.attacks.rows import PIXELS, per_image
+from advrepro.attacks.closest import Closest, nearer, squared_distance, unfooled
+from advrepro.attacks.rows import per_image
 from advrepro.attacks.target import Sources, Target
-from advrepro.config.attacks import CWSettings, FOGDMSettings, GSDMSettings, PenaltySettings
-from advrepro.descent import Adam, FractionalDescent, Memory, Rule, SignDescent
-
-
-class Closest(NamedTuple):
-    """The nearest iterate so far that fools the model."""
-
-    point: Tensor
-    distance: Tensor  # squared
+from advrepro.config.attacks import (
+    CWSettings,
+    DescentSettings,
+    FOGDMSettings,
+    GSDMSettings,
+    PenaltySettings,
+)
+from advrepro.descent import Adam, FractionalDescent, HeavyBall, Memory, Rule, SignDescent, cosine
 
 
 class Search(NamedTuple):
@@ -27,6 +27,7 @@ class Search(NamedTuple):
     images: Tensor
     own: Tensor  # the class to leave
     runner_up: Tensor
+    c: Tensor
     closest: Closest
     taken: Tensor  # steps so far
     checked: Tensor  # the objective at the last abort check; -inf once aborted
@@ -46,27 +47,41 @@ class Penalty(PenaltySettings):
         return w, ()
 
     def __call__(self, target: Target, sources: Sources, generator: torch.Generator) -> Tensor:
-        search = target.repeat(self._step, self._start(target, sources), self.steps)
+        start = self._start(target, sources, self._first_w(sources.images))
         if self.keep == "last":
-            return search.point
-        return self._closest(target, search, target.logits(search.point)).point
+            return target.repeat(self._step, start, self.steps).point
+        return self._search_over_c(target, start).point
 
-    def _start(self, target: Target, sources: Sources) -> Search:
+    def _search_over_c(self, target: Target, start: Search) -> Closest:
+        """Carlini and Wagner's: multiply an image's c by ten until it succeeds, then bisect."""
+        c, best = start.c, start.closest
+        low, high = torch.zeros_like(c), torch.full_like(c, torch.inf)
+        for _ in range(self.searches):
+            search = target.repeat(self._step, start._replace(c=c), self.steps)
+            found = self._closest(target, search, target.logits(search.point))
+            best, succeeded = nearer(best, found), found.distance.isfinite()
+            low, high = torch.where(succeeded, low, c), torch.where(succeeded, c, high)
+            c = torch.where(high.isfinite(), (low + high) / 2, 10 * c)
+        return best
+
+    def _first_w(self, images: Tensor) -> Tensor:
+        match self.start:
+            case "image":
+                return torch.atanh((2 * images - 1) * (1 - self.shrink))
+            case "grey":
+                return torch.zeros_like(images)
+            case "raw_pixels":
+                return images
+
+    def _start(self, target: Target, sources: Sources, w: Tensor) -> Search:
         images, labels, logits = sources
         own = labels if self.away_from == "label" else logits.argmax(1)
         runner_up = losses.rivals_only(logits, own, self.zero_mask).argmax(1)
-        match self.start:
-            case "image":
-                w, memory = self.begin(torch.atanh((2 * images - 1) * (1 - self.shrink)))
-            case "grey":
-                w, memory = self.begin(torch.zeros_like(images))
-            case "raw_pixels":
-                w, memory = self.begin(images)
+        w, memory = self.begin(w)
         never = images.new_full((len(images),), torch.inf)
-        closest = Closest(images, never.masked_fill(target.fooled(logits, own, self.confidence), 0))
-        return Search(
-            squash(w), w, memory, images, own, runner_up, closest, torch.zeros_like(own), never
-        )
+        c, taken = torch.full_like(never, self.c), torch.zeros_like(own)
+        closest = unfooled(images, already=target.fooled(logits, own, self.confidence))
+        return Search(squash(w), w, memory, images, own, runner_up, c, closest, taken, never)
 
     def _step(self, target: Target, search: Search) -> Search:
         logits, pullback = target.linearise(search.point)
@@ -85,42 +100,42 @@ class Penalty(PenaltySettings):
                 value, slope = losses.log_probability(logits, search.own)
             case "runner_up_cross_entropy":
                 value, slope = (-x for x in losses.log_probability(logits, search.runner_up))
-        return self.c * value, self.c * slope
+        return search.c * value, search.c[:, None] * slope
 
     def _move(
         self, target: Target, search: Search, logits: Tensor, loss: Tensor, loss_gradient: Tensor
     ) -> Search:
-        point, w, memory, images, own, runner_up, closest, taken, checked = search
-        gradient = loss_gradient.add(point - images, alpha=2) * (2 * point * (1 - point))
-        rate = torch.full_like(loss, self.rate)
-        if self.late:
-            rate = rate.masked_fill(taken >= self.late.after, self.late.rate)
+        point, w, memory, images, own, runner_up, c, closest, taken, checked = search
+        gradient, rate = self._gradient(search, loss_gradient), self._rate(search)
         if self.abort_every:
-            objective = _squared_distance(search) + loss
+            objective = squared_distance(point, images) + loss
             objective = objective.masked_fill(objective > checked, -torch.inf)
             checked = torch.where(taken % self.abort_every == 0, objective, checked)
             rate = rate.masked_fill(checked == -torch.inf, 0)
         if self.keep == "best":
             closest = self._closest(target, search, logits)
         w, memory = self.rule().step(w, gradient, per_image(rate), memory)
-        return Search(squash(w), w, memory, images, own, runner_up, closest, taken + 1, checked)
+        return Search(squash(w), w, memory, images, own, runner_up, c, closest, taken + 1, checked)
+
+    def _gradient(self, search: Search, loss_gradient: Tensor) -> Tensor:
+        """Of the whole objective, with respect to w."""
+        point = search.point
+        return loss_gradient.add(point - search.images, alpha=2) * (2 * point * (1 - point))
+
+    def _rate(self, search: Search) -> Tensor:
+        rate = torch.full_like(search.c, self.rate)
+        if self.late:
+            rate = rate.masked_fill(search.taken >= self.late.after, self.late.rate)
+        return rate * cosine(1, 0.01, search.taken.to(rate) / self.steps) if self.anneal else rate
 
     def _closest(self, target: Target, search: Search, logits: Tensor) -> Closest:
-        distance = _squared_distance(search)
         fooled = target.fooled(logits, search.own, self.confidence)
-        closer = fooled & (distance < search.closest.distance)
-        return Closest(
-            torch.where(per_image(closer), search.point, search.closest.point),
-            torch.where(closer, distance, search.closest.distance),
-        )
-
-
-def _squared_distance(search: Search) -> Tensor:
-    return (search.point - search.images).square().sum(PIXELS)
+        distance = squared_distance(search.point, search.images).masked_fill(~fooled, torch.inf)
+        return nearer(search.closest, Closest(search.point, distance))
 
 
 class CW(CWSettings, Penalty):
-    """Carlini and Wagner's L2 attack at a fixed c."""
+    """Carlini and Wagner's L2 attack."""
 
     def rule(self) -> Rule:
         return Adam()
@@ -144,3 +159,13 @@ class GSDM(GSDMSettings, Penalty):
 
     def rule(self) -> Rule:
         return SignDescent()
+
+
+class Descent(DescentSettings, Penalty):
+    """The same objective under gradient descent, with or without momentum."""
+
+    def rule(self) -> Rule:
+        return HeavyBall(self.momentum)
+
+    def begin(self, w: Tensor) -> tuple[Tensor, Memory]:
+        return w, (torch.zeros_like(w),)

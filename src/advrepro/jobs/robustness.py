@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from advrepro.attacks.pgd import PGD
+from advrepro.audit.masking import check_masking
 from advrepro.code_hash import code_hash
 from advrepro.config.attacks import PGDSettings
 from advrepro.config.experiments import Compute
@@ -78,14 +79,14 @@ def main(
         table = pd.DataFrame({"image": indices, "label": sample.labels})
         try:
             table[RULES], dtype, costs = in_chunks(work, len(sources), size, saved)
+            masking = check_masking(model, sources, labels, attack, seed, compute.precision)
         except NonFiniteModelError:
             log.info("training diverged, so the network has no answer for any image")
-            table[RULES], dtype, costs = NO_ANSWER, torch.float32, {}
+            table[RULES], dtype, costs, masking = NO_ANSWER, torch.float32, {}, None
         for rule in RULES:
             log.info("%s: %.2f%%", rule, 100 * (table[rule] == table["label"]).mean())
-        save_run(
-            rows, table, settings, device, dtype, None, saved.earlier_seconds, data=data, **costs
-        )
+        facts = costs | {"data": data, "masking": masking}
+        save_run(rows, table, settings, device, dtype, None, saved.earlier_seconds, **facts)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,30 @@
+"""The nearest iterate so far that fools the model, which a minimum-distance attack returns."""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from advrepro.attacks.rows import PIXELS, per_image
+
+
+class Closest(NamedTuple):
+    point: Tensor  # the source image, until there is one
+    distance: Tensor  # squared; infinite until there is one
+
+
+def squared_distance(points: Tensor, images: Tensor) -> Tensor:
+    return (points - images).square().sum(PIXELS)
+
+
+def unfooled(images: Tensor, already: Tensor) -> Closest:
+    """Before the first step, when only images that are `already` misclassified have one."""
+    return Closest(images, images.new_full((len(images),), torch.inf).masked_fill(already, 0))
+
+
+def nearer(known: Closest, new: Closest) -> Closest:
+    closer = new.distance < known.distance
+    return Closest(
+        torch.where(per_image(closer), new.point, known.point),
+        torch.where(closer, new.distance, known.distance),
+    )

@@ -1,0 +1,41 @@
+"""Measure the signs of gradient masking. analysis/flags.py says which values are suspect."""
+
+import torch
+from torch import Tensor, nn
+
+from advrepro.attacks.pgd import PGD
+from advrepro.config.attacks import PGDSettings
+from advrepro.config.fields import Precision
+from advrepro.evaluation import evaluate
+from advrepro.records import MaskingChecks
+
+IMAGES = 100
+STEPS = 50
+GROWTH = (1, 2, 4)  # times the evaluation's radius
+
+
+def check_masking(
+    model: nn.Module,
+    images: Tensor,
+    labels: Tensor,
+    attack: PGDSettings,
+    seed: int,
+    precision: Precision,
+) -> MaskingChecks:
+    images, labels = images[:IMAGES], labels[:IMAGES]
+    radii = sorted({1.0, *(min(factor * attack.radius, 1.0) for factor in GROWTH)})
+    attacks = [PGD(radius=radius, step_size=radius / 10, steps=STEPS) for radius in radii]
+    outcomes = [evaluate(model, images, labels, x, seed, precision=precision) for x in attacks]
+    return MaskingChecks(
+        images=len(images),
+        output_noise=_output_noise(model, images),
+        radii=radii,
+        accuracies=[outcome.accuracy for outcome in outcomes],
+    )
+
+
+@torch.no_grad()
+def _output_noise(model: nn.Module, images: Tensor) -> float:
+    images = images[:8].to(next(model.parameters()).device)
+    first, second = (model.eval()(images.clone()) for _ in range(2))
+    return float((first - second).abs().max() / first.abs().max().clamp(min=1e-30))
