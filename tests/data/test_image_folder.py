@@ -1,10 +1,11 @@
 """A user's own images, taken as they come."""
 
+import struct
 from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, PngImagePlugin
 
 from advrepro.config.data import DataSettings
 from advrepro.data import decode
@@ -59,6 +60,18 @@ def test_exif_rotation_is_applied(tmp_path):
     left_white.save(tmp_path / "phone.jpg", exif=exif)
     pixels = decoded(tmp_path / "phone.jpg")
     assert pixels[:, 0].min() > 250 and pixels[:, -1].max() < 5
+
+
+def test_odd_metadata_does_not_cost_an_image(tmp_path):
+    turned, text_for_a_number = (274, 3, 1, b"\6"), (282, 2, 3, b"72")
+    tags = struct.pack("<IH" + "HHI4s" * 2 + "I", 8, 2, *turned, *text_for_a_number, 0)
+    ORANGE.save(tmp_path / "camera.jpg", exif=b"Exif\0\0II*\0" + tags)
+    ORANGE.save(tmp_path / "damaged.webp", exif=b"not EXIF")
+    notes = PngImagePlugin.PngInfo()
+    notes.add_text("history", "x" * 3_000_000, zip=True)
+    ORANGE.save(tmp_path / "edited.png", pnginfo=notes)
+    for path in tmp_path.iterdir():
+        assert decoded(path).mean(axis=(1, 2)) == pytest.approx((200, 100, 0), abs=3)
 
 
 def test_jpegs_that_end_early_or_have_stray_bytes_load(tmp_path, caplog):

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from io import BytesIO
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, PngImagePlugin, UnidentifiedImageError
 
 from advrepro.data.listing import name_some
 from advrepro.errors import InputError
@@ -20,6 +21,7 @@ log = logging.getLogger(__name__)
 FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "PPM", "AVIF")  # known by content
 MOST_PIXELS = 250_000_000
 Image.MAX_IMAGE_PIXELS = None  # Pillow's own limit would refuse a 200-megapixel phone's photographs
+PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_MEMORY  # editors leave megabytes of notes
 UNREADABLE = (OSError, ValueError, SyntaxError, EOFError)  # Pillow raises each of these
 JPEG_START, JPEG_END = b"\xff\xd8", b"\xff\xd9"
 
@@ -110,8 +112,17 @@ def _load(content: bytes, size: int) -> Image.Image:
     return image
 
 
+def _turn_upright(image: Image.Image) -> None:
+    with suppress(SyntaxError):  # damaged EXIF states no rotation, and harms no pixel
+        exif = image.getexif()
+        # Pillow writes the other tags back, and fails on those that a camera filled in wrongly.
+        for tag in set(exif) - {ExifTags.Base.Orientation}:
+            del exif[tag]
+        ImageOps.exif_transpose(image, in_place=True)
+
+
 def _as_shown(image: Image.Image) -> Image.Image:
-    ImageOps.exif_transpose(image, in_place=True)
+    _turn_upright(image)
     if image.mode.startswith("I"):  # 16-bit grey, which `convert` would clip to white
         return Image.fromarray((np.asarray(image).clip(0, 65535) >> 8).astype(np.uint8))
     if image.has_transparency_data:
