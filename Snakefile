@@ -17,6 +17,7 @@ include: "rules/attack.smk"
 include: "rules/audit.smk"
 include: "rules/export.smk"
 include: "rules/report.smk"
+include: "rules/claims.smk"
 include: "rules/copies.smk"
 
 

@@ -1,5 +1,6 @@
 # The published experiments as we read them, under the keys of config.yaml, by where each value is
-# from. Nothing is run from this file: the report marks its settings with it, and says which differ.
+# from. Nothing is run from this file: the report marks its settings with it, and a run whose record
+# differs from it decides no claim.
 
 paper: # stated in the paper
   toy:
@@ -126,3 +127,24 @@ calibrated: # chosen because it gives the published result, so a match confirms 
   toy.fogdm_figure3.2: {order: 1.9, second_point: origin}
   pets.attacks.fogdm.order: 1.8
   mnist.attacks.fogdm.c: 5
+
+audit: # ours: the controls and sizes that the verdicts need, where the papers have none
+  methods:
+    pgd3: {steps: 3, step: 0.5, start: uniform, decay: 0, carry_momentum: false}
+    pgd3_long: {steps: 3, step: 1.25, start: uniform, decay: 0, carry_momentum: false}
+    mirp_no_momentum: {steps: 3, step: 1.25, start: carried, decay: 0, carry_momentum: false}
+    mirp_fresh_noise: {steps: 3, step: 1.25, start: uniform, decay: 0.1, carry_momentum: true}
+    mirp_fresh_signs: {steps: 3, step: 1.25, start: signs, decay: 0.1, carry_momentum: true}
+    mirp_decay_0.2: {steps: 3, step: 1.25, start: carried, decay: 0.2, carry_momentum: true}
+    mirp_decay_0.4: {steps: 3, step: 1.25, start: carried, decay: 0.4, carry_momentum: true}
+    dong: {steps: 3, step: 0.3333333333, start: zero, decay: 1, carry_momentum: false}
+    n_fgsm: {steps: 1, step: 1, start: uniform, noise: 2, project: false, decay: 0}
+    standard: {steps: 0, step: 1, start: zero}
+  cifar10.probe: &probe {images: 500, steps: 10}
+  cifar100.probe: *probe
+  autoattack.images: 1000
+  audit:
+    mnist: &full {images: 500, budgets: [10, 20, 100, 1000], tuning_images: 40, trials: 24}
+    pets: *full
+    held_out.data: {merge_breeds: false, test_images: 1480}
+    order_images: 50

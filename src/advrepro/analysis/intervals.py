@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Callable
+from itertools import cycle
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from scipy.special import ndtri, stdtrit
 
 UPPER_QUANTILE = 0.975
@@ -64,25 +65,29 @@ def over_seeds(estimates: list[Estimate], most: float = math.inf) -> Estimate:
     return mean([each.value for each in estimates], "t_seeds", most)
 
 
-def bootstrap(statistic: Callable[..., Any], *samples: ArrayLike) -> Estimate:
-    """`statistic(*samples)` with a percentile interval, from the same draws of every sample.
+def bootstrap(statistic: Callable[..., Any], *samples: ArrayLike, paired: bool = True) -> Estimate:
+    """`statistic(*samples)` with a percentile interval. Paired samples share their draws.
 
     The ends are values that occurred, so they may be infinite. A draw with no value, such as
     infinity minus infinity, could lie on either side, and so widens both ends.
     """
     columns = [np.asarray(sample, dtype=float) for sample in samples]
-    count = len(columns[0])
-    if any(len(column) != count for column in columns):
+    counts = [len(column) for column in columns]
+    if paired and len(set(counts)) > 1:
         raise ValueError("paired samples must have the same length")
-    if count == 0:
+    if min(counts) == 0:
         return Estimate(math.nan)
     generator = np.random.default_rng(0)
-    draws = (generator.integers(count, size=count) for _ in range(RESAMPLES))
+
+    def redrawn() -> list[NDArray[np.float64]]:
+        draws = [generator.integers(n, size=n) for n in (counts[:1] if paired else counts)]
+        return [column[draw] for column, draw in zip(columns, cycle(draws))]
+
     with np.errstate(divide="ignore", invalid="ignore"):
         value = float(statistic(*columns))
-        if count < 2 or math.isnan(value):
+        if min(counts) < 2 or math.isnan(value):
             return Estimate(value)
-        found = np.array([statistic(*(column[draw] for column in columns)) for draw in draws])
+        found = np.array([statistic(*redrawn()) for _ in range(RESAMPLES)])
     low = np.quantile(np.where(np.isnan(found), -np.inf, found), 1 - UPPER_QUANTILE, method="lower")
     high = np.quantile(np.where(np.isnan(found), np.inf, found), UPPER_QUANTILE, method="higher")
     return Estimate(value, float(low), float(high), "bootstrap")

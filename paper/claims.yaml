@@ -1,0 +1,595 @@
+# The papers' checkable claims, each with the test that decides it. docs/claims.md explains the form.
+# A tolerance is set before the runs, and is never moved to fit a result.
+
+# Lists that several claims share: a name to print, and what replaces * in a quantity.
+lists:
+  - &panels {a: a, b: b, c: c}
+  - &levels {10⁻²: 1e-2, 10⁻⁴: 1e-4, 10⁻⁸: 1e-8}
+  - &descents {GD: gd, GSDM: gsdm, FOGDM: fogdm}
+  - &attacks {CW: cw, DeepFool: deepfool, PGD: pgd, FOGDM: fogdm, GSDM: gsdm}
+  - &penalties {CW: cw, FOGDM: fogdm, GSDM: gsdm}
+  - &uncalibrated {CW: cw, DeepFool: deepfool, PGD: pgd, GSDM: gsdm}
+  - &other_orders {"1.7": 1.7, "1.9": 1.9}
+  - &budgets {"10": 10, "20": 20, "100": 100, "1,000": 1000}
+  - &wrong_digits {"0": 0, "2": 2, "3": 3, "4": 4, "5": 5, "6": 6, "7": 7, "8": 8, "9": 9}
+  - &cifars {CIFAR-10: cifar10, CIFAR-100: cifar100}
+  - &decays {μ = 0.2: 0.2, μ = 0.4: 0.4, μ = 0.6: 0.6}
+  - &networks {FGSM: fgsm, PGD-7: pgd, MIRP: mirp}
+
+claims:
+  # ---- Tan and Pu: the toy problem ----
+
+  - id: 1
+    group: toy
+    claim: Depending on its rate, gradient descent (GD) is slow, uneven or divergent.
+    published: Figure 1
+    checks:
+      - {label: Relative gap from the closed form, of: closed_form_error figure 1*, each: *panels, at_most: 1e-10}
+      - {label: Final size, of: "*", each: {u₁ in a: u1 figure 1a, u₂ in a: u2 figure 1a, u₁ in b: u1 figure 1b}, more_than: 0.5}
+      - {label: Final size, of: u2 figure *, each: {u₂ in b: 1b}, less_than: 0.05}
+      - {label: Final size, of: u2 figure *, each: {u₂ in c: 1c}, more_than: 2}
+    note: The rates are inferred.
+
+  - id: 2
+    group: toy
+    claim: Sign descent (GSDM) moves every coordinate by the same amount.
+    published: Remark 1
+    checks:
+      - {label: Relative gap between a step and the rate, of: step_error figure 2*, each: *panels, at_most: 1e-10}
+
+  - id: 3
+    group: toy
+    claim: The higher its rate, the more GSDM oscillates.
+    published: Figure 2
+    checks:
+      - {label: Relative gap between the last swing and the rate, of: swing_error figure 2*, each: *panels, at_most: 1e-10}
+    beside:
+      - {label: Swing over the last four iterates, of: swing figure 2*, each: *panels}
+    note: The rates are inferred.
+
+  - id: 4
+    group: toy
+    claim: GSDM converges with a constant step.
+    published: Theorem 1, which says only that it may converge
+    checks:
+      - {label: Largest |u₁| of the last four iterates in Figure 2b, of: late_u1 figure 2b, less_than: 0.05}
+    beside:
+      - {label: Distance from the iterate two steps earlier, of: cycle_gap figure 2b}
+    note: This is the strong reading. The proof needs a step that shrinks with the gradient.
+
+  - id: 5
+    group: toy
+    claim: GSDM converges more slowly than GD.
+    published: Remark 2
+    checks:
+      - label: GSDM’s steps to a loss of 10⁻² minus GD’s, each at its best rate
+        of: tuned_steps=1e-2 descents gsdm
+        minus: tuned_steps=1e-2 descents gd
+        more_than: 0
+    beside:
+      - {label: Steps at the best rate, of: tuned_steps=1e-2 descents *, each: &plain {GD: gd, GSDM: gsdm}}
+      - {label: Steps at a rate of 0.01, of: steps=1e-2 descents *, each: *plain}
+
+  - id: 6
+    group: toy
+    claim: At orders up to 1, fractional descent (FOGDM) is still far from the optimum after 50 steps.
+    published: Figure 3a and b
+    checks:
+      - {label: Final size, of: "* figure 3a", each: {u₁ in a: u1, u₂ in a: u2}, more_than: 0.5}
+      - {label: Final size, of: "* figure 3b", each: {u₁ in b: u1}, more_than: 4}
+    note: The order in a is inferred.
+
+  - id: 7
+    group: toy
+    claim: At a higher order, FOGDM brings both coordinates to the optimum in 20 steps.
+    published: Figure 3c
+    checks:
+      - label: Larger coordinate after 20 steps
+        of: size figure 3c
+        less_than: 0.05
+        calibrated: The paper gives neither the order nor the second start point. We chose 1.9 and the origin because they fit.
+    beside:
+      - {label: "The same, started as the authors’ Algorithm 1 says", of: size_at_20=1.9 descents fogdm}
+
+  - id: 8
+    group: toy
+    claim: FOGDM of order 1 is GD.
+    published: Equation 7
+    checks:
+      - {label: Relative gap between Figure 3b and GD’s closed form, of: closed_form_error figure 3b, at_most: 1e-10}
+
+  - id: 9
+    group: toy
+    claim: At order 1.75, a high rate makes FOGDM oscillate but not diverge.
+    published: Figure 4
+    checks:
+      - {label: Largest coordinate at any step, of: peak figure 4*, each: *panels, less_than: .inf}
+      - {label: Amplitude of u₂ over that of the exact two-cycle, of: amplitude figure 4*, over: two_cycle figure 4*, each: &high_rates {b: b, c: c}, near: 1, within_share: 0.01}
+    beside:
+      - {label: Amplitude of u₂, of: amplitude figure 4*, each: *high_rates}
+    note: The rates are inferred.
+
+  - id: 10
+    group: toy
+    claim: At order 0.75 and rate 0.6, FOGDM diverges.
+    published: Figure 5
+    checks:
+      - {label: Largest |u₂| in 40 steps, of: peak_u2 figure 5c, more_than: 1e6}
+
+  - id: 11
+    group: toy
+    claim: The guarantee of convergence, for any rate at orders below 1, covers the one-term rule that is used.
+    published: Theorem 2, applied to equation 7
+    checks:
+      - {label: Largest |u₂| at order 0.75 and rate 0.6, of: peak_u2 figure 5c, at_most: 1e6}
+    note: The theorem itself concerns equation 6, and is not tested. The paper shows this divergence.
+
+  - id: 12
+    group: toy
+    claim: At orders between 1 and 2, FOGDM is faster and more stable than GD and GSDM.
+    published: Section 3.2
+    checks:
+      - {label: "FOGDM’s steps to each loss, minus GD’s", of: tuned_steps=* descents fogdm, minus: tuned_steps=* descents gd, each: *levels, less_than: 0}
+      - {label: "FOGDM’s steps to each loss, minus GSDM’s", of: tuned_steps=* descents fogdm, minus: tuned_steps=* descents gsdm, each: *levels, less_than: 0}
+      - {label: Lead in the share of stable rates (points), of: stable descents fogdm, minus: stable descents *, each: {over GD: gd}, more_than: 0}
+      - {label: Lead in the share of stable rates (points), of: stable descents fogdm, minus: stable descents *, each: {over GSDM: gsdm}, at_least: 0}
+    beside:
+      - {label: GD’s steps, of: tuned_steps=* descents gd, each: *levels}
+      - {label: FOGDM’s steps, of: tuned_steps=* descents fogdm, each: *levels}
+    note: Each has its best rate, and FOGDM its best order. A tie in stability is enough against GSDM, which cannot diverge.
+
+  - id: 13
+    group: toy
+    claim: FOGDM keeps the two coordinates in step, better than GD and GSDM do.
+    published: Section 3.2
+    checks:
+      - {label: FOGDM’s unevenness over the other’s, of: unevenness descents fogdm, over: unevenness descents *, each: *plain, less_than: 1}
+    beside:
+      - {label: Unevenness, of: unevenness descents *, each: *descents}
+    note: Unevenness is the slower coordinate’s time to reach 2% of its start, over the faster’s. The rate is 0.01, and FOGDM has its best order.
+
+  # ---- Tan and Pu: Pets ----
+
+  - id: 14
+    group: pets
+    claim: The Pets data has the stated numbers of images and classes.
+    checks:
+      - {label: Count, of: "* victim pets", each: {images: images, classes: classes}, near: published, within: 0}
+    beside:
+      - {label: Classes when breeds keep their whole names, of: classes victim pets_held_out}
+    note: Labelling by a file name’s first word joins the two “american” breeds, and the two “english”.
+
+  - id: 15
+    group: pets
+    claim: The fine-tuned ResNet-50 fits its training images almost perfectly.
+    checks:
+      - {label: Training accuracy (%), of: train_accuracy victim pets, at_least: 99.5}
+    beside:
+      - {label: Held-out accuracy of a model with a test split (%), of: clean_accuracy study pets_ways fogdm}
+    note: The recipe is inferred, and stops once it reaches the published accuracy.
+
+  - id: 16
+    group: pets
+    claim: All five attacks leave almost no accuracy on Pets (Table 1).
+    checks:
+      - {label: Accuracy (%), of: accuracy table pets *, each: *attacks, near: published, within: 3}
+    beside:
+      - {label: FOGDM at other orders, of: accuracy study pets_variants fogdm_order*, each: *other_orders}
+    note: FOGDM’s order was chosen to fit its arr, not its accuracy.
+
+  - id: 17
+    group: pets
+    claim: The attacks change Pets images by the relative amounts (arr) of Table 1.
+    checks:
+      - {label: arr, of: arr table pets *, each: {CW: cw, PGD: pgd, GSDM: gsdm}, near: published, within_share: 0.3}
+      - label: arr
+        of: arr table pets *
+        each: {FOGDM: fogdm}
+        near: published
+        within_share: 0.3
+        calibrated: FOGDM’s order on Pets is stated nowhere. We chose 1.8 because it fits this number.
+      - {label: arr, of: arr table pets *, each: {DeepFool: deepfool}, near: published, within_factor: 2}
+      - {label: arr, of: arr table pets *, each: {DeepFool: deepfool, PGD: pgd, FOGDM: fogdm, GSDM: gsdm, CW: cw}, rising: true}
+    beside:
+      - {label: FOGDM at other orders, of: arr study pets_variants fogdm_order*, each: *other_orders}
+
+  - id: 18
+    group: pets
+    claim: FOGDM is ten times as fast as CW.
+    checks:
+      - {label: CW’s time over FOGDM’s, of: seconds table pets cw, over: seconds table pets fogdm, between: [8, 12]}
+    beside:
+      - {label: CW’s gradients over FOGDM’s, of: passes table pets cw, over: passes table pets fogdm}
+      - label: Both tuned, CW’s median L2 at each budget over FOGDM’s at 10 gradients
+        of: l2_needed tuned pets cw *
+        over: l2_needed tuned pets fogdm 10
+        each: {"10": 10, "20": 20, "100": 100}
+    note: Decided as the authors’ code ran, with 100 steps for CW and 10 for FOGDM.
+
+  - id: 19
+    group: pets
+    claim: FOGDM is also faster than the other three attacks, and loses no success.
+    checks:
+      - {label: Time over FOGDM’s, of: seconds table pets *, over: seconds table pets fogdm, each: &others {DeepFool: deepfool, PGD: pgd, GSDM: gsdm}, near: published, within_share: 0.3}
+    beside:
+      - {label: Success minus FOGDM’s (points), of: success table pets *, minus: success table pets fogdm, each: *others}
+      - {label: "All at 10 gradients, time over FOGDM’s", of: seconds study pets_variants *_10, over: seconds study pets_variants fogdm_c1, each: *others}
+      - {label: "All at 10 gradients, success minus FOGDM’s", of: success study pets_variants *_10, minus: success study pets_variants fogdm_c1, each: *others}
+
+  - id: 20
+    group: pets
+    claim: A larger c makes FOGDM succeed more often, and change the image more.
+    published: Section 4.1
+    checks:
+      - {label: Success at each c (%), of: success study pets_variants fogdm_c*, each: &constants {"0.25": "0.25", "1": "1", "4": "4", "16": "16"}, rising: true}
+      - {label: arr at each c, of: arr study pets_variants fogdm_c*, each: *constants, rising: true}
+    beside:
+      - {label: Success on MNIST (%), of: success study mnist_variants fogdm_c*, each: &mnist_constants {"4": "4", "6": "6", "10": "10"}}
+      - {label: arr on MNIST, of: arr study mnist_variants fogdm_c*, each: *mnist_constants}
+
+  - id: 21
+    group: pets
+    claim: With c above 4, five steps of FOGDM fool the model, and the change cannot be seen.
+    published: Section 4.1
+    checks:
+      - {label: Success (%), of: success study pets_variants fogdm_c*_5steps, each: &large {c = 5: "5", c = 8: "8"}, at_least: 95}
+      - {label: Median PSNR (dB), of: psnr study pets_variants fogdm_c*_5steps, each: *large, at_least: 35}
+    note: PSNR stands in for a viewer.
+
+  - id: 22
+    group: pets
+    claim: The attacked photographs look the same as their sources.
+    published: Figures 6 and 7
+    checks:
+      - {label: Median PSNR (dB), of: psnr table pets *, each: *attacks, at_least: 35}
+      - {label: Median PSNR (dB), of: psnr *, each: {Figure 7’s orders: orders}, at_least: 35}
+    beside:
+      - {label: Median L∞, of: linf table pets *, each: &theirs {FOGDM: fogdm, GSDM: gsdm}}
+      - {label: "Median SSIM, on held-out images", of: ssim study pets_ways *, each: *theirs}
+    note: Only people can judge this. PSNR stands in for them.
+
+  - id: 23
+    group: pets
+    claim: Eight orders give eight different images, all read as one wrong class.
+    published: Figure 7, for one image
+    checks:
+      - {label: Images for which that is so after rounding to 8 bits (%), of: distinct orders, above: 50}
+    note: The orders are inferred.
+
+  - id: 24
+    group: pets
+    claim: Of the orders, 1.7 changes the image least (Figure 8).
+    checks:
+      - {label: Order that is most often best, of: best_order orders, near: published, within: 0}
+    beside:
+      - label: Images on which each order is best
+        of: best_at=* orders
+        each: {"1.2": 1.2, "1.3": 1.3, "1.4": 1.4, "1.5": 1.5, "1.6": 1.6, "1.7": 1.7, "1.8": 1.8, "1.9": 1.9}
+    note: The paper shows one image. The orders are inferred.
+
+  - id: 25
+    group: pets
+    claim: Different orders lead to different optima.
+    published: Section 4.1, as a conjecture
+    checks:
+      - {label: Pairs still apart once Adam has continued every run (%), of: apart_after orders, above: 50}
+    beside:
+      - {label: Pairs apart before (%), of: apart_before orders}
+      - {label: Median norm of the gradient where FOGDM stops, of: gradient_norm orders}
+    note: Apart means by over a tenth of the perturbation’s norm.
+
+  # ---- Tan and Pu: MNIST ----
+
+  - id: 26
+    group: mnist
+    claim: The LeNet has the stated accuracy on the test set.
+    checks:
+      - {label: Clean accuracy (%), of: clean_accuracy study mnist_all fogdm, near: published, within: 0}
+    beside:
+      - {label: "Retrained LeNets, on a sample", of: clean_accuracy study mnist_retrained* fogdm, each: &retrained {first: "1", second: "2", third: "3"}}
+    note: We infer that the weights are those of PyTorch’s FGSM tutorial.
+
+  - id: 27
+    group: mnist
+    claim: The attacks leave the accuracies of Table 2.
+    checks:
+      - {label: Accuracy (%), of: accuracy study mnist_all *, each: {CW: cw, PGD: pgd, GSDM: gsdm}, near: published, within: 4}
+      - {label: Accuracy (%), of: accuracy study mnist_all *, each: {DeepFool: deepfool}, near: published, within: 1.5}
+      - label: Accuracy (%)
+        of: accuracy study mnist_all *
+        each: {FOGDM: fogdm}
+        near: published
+        within: 4
+        calibrated: &chosen_c Four attacks match with the authors’ own settings. FOGDM’s c is not stated, and we chose 5 because it fits.
+    beside:
+      - {label: FOGDM at the authors’ default c = 4, of: accuracy study mnist_variants fogdm_c4}
+
+  - id: 28
+    group: mnist
+    claim: The attacks change digits by the relative amounts (arr) of Table 2.
+    checks:
+      - {label: arr, of: arr study mnist_all *, each: *uncalibrated, near: published, within: 0.015}
+      - {label: arr, of: arr study mnist_all *, each: {FOGDM: fogdm}, near: published, within: 0.015, calibrated: *chosen_c}
+    beside:
+      - {label: FOGDM at the authors’ default c = 4, of: arr study mnist_variants fogdm_c4}
+
+  - id: 29
+    group: mnist
+    claim: On MNIST, DeepFool is the fastest attack, and FOGDM takes as long as CW (Table 2).
+    checks:
+      - &deepfool_is_fastest
+        label: Time over DeepFool’s
+        of: seconds study mnist_singly *
+        over: seconds study mnist_singly deepfool
+        each: {CW: cw, PGD: pgd, FOGDM: fogdm, GSDM: gsdm}
+        more_than: 1
+      - {label: FOGDM’s time over CW’s, of: seconds study mnist_singly fogdm, over: seconds study mnist_singly cw, between: [0.8, 1.2]}
+    note: Timed one image at a time, as the authors did.
+
+  - id: 30
+    group: mnist
+    claim: Given the same objective, FOGDM succeeds twice as often as CW.
+    published: Section 4.2
+    checks:
+      - {label: "FOGDM’s success over CW’s, both at c = 5", of: success study mnist_all fogdm, over: success study mnist_variants cw_c5, above: 2}
+    beside:
+      - {label: "The same, both at the default c = 4", of: success study mnist_variants fogdm_c4, over: success study mnist_all cw}
+      - {label: FOGDM’s success over CW’s in Table 2, of: success study mnist_all fogdm, over: success study mnist_all cw}
+      - {label: CW’s failures over FOGDM’s in Table 2, of: accuracy study mnist_all cw, over: accuracy study mnist_all fogdm}
+
+  - id: 31
+    group: mnist
+    claim: With its settings for Pets, FOGDM seldom fools the LeNet.
+    published: Section 4.2
+    checks:
+      - {label: Success (%), of: success study mnist_variants fogdm_as_on_pets, below: 50}
+
+  - id: 32
+    group: mnist
+    claim: PGD at radius 2/255, and CW with no confidence margin, seldom fool the LeNet.
+    published: Section 4.2
+    checks:
+      - {label: Accuracy (%), of: accuracy study mnist_variants *, each: {PGD: pgd_as_on_pets, CW: cw_kappa0}, above: 90}
+    beside:
+      - {label: CW with a correct margin, of: accuracy study mnist_variants cw_kappa0_true_margin}
+    note: Decided as the authors’ code ran, in which CW’s margin is then a constant.
+
+  - id: 33
+    group: mnist
+    claim: GSDM is the weakest of the five attacks on MNIST.
+    checks:
+      - label: GSDM’s accuracy minus the other’s (points)
+        of: accuracy study mnist_all gsdm
+        minus: accuracy study *
+        each:
+          CW: mnist_all cw
+          PGD: mnist_all pgd
+          DeepFool: mnist_all deepfool
+          FOGDM: mnist_all fogdm
+          FOGDM at c = 4: mnist_variants fogdm_c4
+        above: 0
+    beside:
+      - {label: "The same, all at c = 5", of: accuracy study mnist_variants gsdm_c5, minus: accuracy study *, each: {CW: mnist_variants cw_c5, FOGDM: mnist_all fogdm}}
+    note: FOGDM is also taken at its default c, so that the verdict does not rest on our choice of 5.
+
+  - id: 34
+    group: mnist
+    claim: DeepFool is best in time, accuracy and arr on MNIST, though its images look worst.
+    checks:
+      - *deepfool_is_fastest
+      - {label: Accuracy minus DeepFool’s (points), of: accuracy study mnist_all *, minus: accuracy study mnist_all deepfool, each: &not_deepfool {CW: cw, PGD: pgd, FOGDM: fogdm, GSDM: gsdm}, above: 0}
+      - {label: arr minus DeepFool’s, of: arr study mnist_all *, minus: arr study mnist_all deepfool, each: *not_deepfool, above: 0}
+    beside:
+      - {label: "DeepFool’s pixels outside [0, 1] (%)", of: outside study mnist_all deepfool}
+      - {label: Its success once clipped and rounded (%), of: success_as_saved study mnist_all deepfool}
+    note: Looks are not judged.
+
+  - id: 35
+    group: mnist
+    claim: CW, FOGDM and GSDM change only the strokes and their neighbours, unlike PGD and DeepFool.
+    published: Figure 9
+    checks:
+      - {label: Share of the change on the background minus PGD’s (points), of: background study mnist_all *, minus: background study mnist_all pgd, each: *penalties, below: 0}
+      - {label: The same minus DeepFool’s, of: background study mnist_all *, minus: background study mnist_all deepfool, each: *penalties, below: 0}
+    beside:
+      - {label: Share on the background (%), of: background study mnist_all *, each: {PGD: pgd, DeepFool: deepfool}}
+    note: The change is squared, and the background lies over 2 pixels from a stroke.
+
+  - id: 36
+    group: mnist
+    claim: FOGDM and GSDM can turn a 1 into a 9.
+    published: Figure 9, for one image
+    checks:
+      - {label: Ones that are then read as 9, of: ones_read_as=9 study mnist_all *, each: *theirs, at_least: 1}
+    beside:
+      - {label: Ones read as each digit after FOGDM, of: ones_read_as=* study mnist_all fogdm, each: *wrong_digits}
+      - {label: After GSDM, of: ones_read_as=* study mnist_all gsdm, each: *wrong_digits}
+
+  - id: 37
+    group: pets
+    claim: Simple images are harder to attack than photographs.
+    published: Section 4.2
+    checks:
+      - {label: "Median arr that FMN needs, MNIST over Pets", of: arr_needed tuned mnist fmn largest, over: arr_needed tuned pets fmn largest, above: 1}
+    beside:
+      - {label: Median arr, of: arr_needed tuned * fmn largest, each: {MNIST: mnist, Pets: pets}}
+    note: The networks and the numbers of pixels differ too, so this does not isolate simplicity.
+
+  - id: 38
+    group: mnist
+    also_needs: pets
+    claim: FOGDM beats the state of the art, on large images and on simple ones.
+    published: Abstract and introduction
+    checks:
+      - {label: "MNIST, FOGDM’s median L2 over the best rival’s, by budget", of: l2_needed tuned mnist fogdm *, over: l2_needed tuned mnist best_rival *, each: *budgets, below: 1}
+      - {label: "Pets, the same", of: l2_needed tuned pets fogdm *, over: l2_needed tuned pets best_rival *, each: *budgets, below: 1}
+    note: The rivals are CW, PGD, DeepFool, DDN and FMN. All attacks are in correct form, equally tuned, with equal budgets of gradients.
+
+  # ---- Mohandas et al. Accuracy is under PGD-50-10, by Wong's rule. ----
+
+  - id: 39
+    group: training
+    claim: MIRP reaches its published robust accuracy on CIFAR-10 (Table 1).
+    checks:
+      - {label: PGD accuracy (%), of: accuracy trained cifar10 mirp, near: published, within: 1.5}
+    beside:
+      - {label: Clean, of: clean_accuracy trained cifar10 mirp}
+      - {label: AutoAttack, of: autoattack trained cifar10 mirp}
+    note: The network, the epochs and MIRP’s three steps are inferred.
+
+  - id: 40
+    group: training
+    claim: FGSM training reaches its published robust accuracy on CIFAR-10 (Table 1).
+    checks:
+      - {label: PGD accuracy (%), of: accuracy trained cifar10 fgsm, near: published, within: 1.5}
+    beside:
+      - {label: Clean, of: clean_accuracy trained cifar10 fgsm}
+      - {label: AutoAttack, of: autoattack trained cifar10 fgsm}
+    note: Wong et al., whose recipe this is, report 46.06.
+
+  - id: 41
+    group: training
+    claim: PGD training reaches its published robust accuracy on CIFAR-10 (Table 1).
+    checks:
+      - {label: PGD accuracy (%), of: accuracy trained cifar10 pgd, near: published, within: 1.5}
+    beside:
+      - {label: Clean, of: clean_accuracy trained cifar10 pgd}
+      - {label: AutoAttack, of: autoattack trained cifar10 pgd}
+
+  - id: 42
+    group: training
+    claim: The three methods reach their published robust accuracies on CIFAR-100 (Table 2).
+    checks:
+      - {label: PGD accuracy (%), of: accuracy_uncollapsed trained cifar100 *, each: *networks, near: published, within: 1.5}
+    beside:
+      - {label: Seeds that collapsed (%), of: seeds_collapsed trained cifar100 *, each: *networks}
+    note: Seeds that collapsed are left out of the mean, unless all did.
+
+  - id: 43
+    group: training
+    claim: MIRP gives a more robust network than PGD training.
+    checks:
+      - {label: Lead under PGD (points), of: accuracy trained * mirp, minus: accuracy trained * pgd, each: *cifars, above: 0}
+      - {label: Lead under AutoAttack, of: autoattack trained * mirp, minus: autoattack trained * pgd, each: *cifars, above: 0}
+    beside:
+      - {label: Lead in clean accuracy, of: clean_accuracy trained * mirp, minus: clean_accuracy trained * pgd, each: *cifars}
+
+  - id: 44
+    group: training
+    claim: MIRP gives a more robust network than FGSM training.
+    checks:
+      - {label: Lead under PGD (points), of: accuracy trained * mirp, minus: accuracy trained * fgsm, each: *cifars, above: 0}
+      - {label: Lead under AutoAttack, of: autoattack trained * mirp, minus: autoattack trained * fgsm, each: *cifars, above: 0}
+    beside:
+      - {label: Lead in clean accuracy, of: clean_accuracy trained * mirp, minus: clean_accuracy trained * fgsm, each: *cifars}
+      - {label: "Lead over PGD-3, which costs the same, under PGD", of: accuracy trained * mirp, minus: accuracy trained * pgd3, each: *cifars}
+      - {label: The same under AutoAttack, of: autoattack trained * mirp, minus: autoattack trained * pgd3, each: *cifars}
+
+  - id: 45
+    group: training
+    claim: Training with the standard momentum attack leaves no robustness (Tables 1 and 2).
+    checks:
+      - {label: Per cent of seeds that end below 1%, of: seeds_at_zero trained * momentum, each: *cifars, more_than: 50}
+      - {label: Per cent with a sudden fall, of: seeds_collapsed trained * momentum, each: *cifars, more_than: 50}
+      - {label: Clean accuracy over PGD training’s, of: clean_accuracy trained * momentum, over: clean_accuracy trained * pgd, each: *cifars, at_least: 0.5}
+    beside:
+      - {label: PGD accuracy (%), of: accuracy trained * momentum, each: *cifars}
+      - {label: "With Dong et al.’s own step and decay, on CIFAR-10", of: accuracy trained cifar10 dong}
+    note: The step and decay are inferred to be MIRP’s.
+
+  - id: 46
+    group: training
+    claim: Carrying only the momentum between batches leaves no robustness (Table 3).
+    checks:
+      - {label: Per cent of seeds that end below 1%, of: seeds_at_zero trained cifar10 carry_momentum, more_than: 50}
+      - {label: Per cent with a sudden fall, of: seeds_collapsed trained cifar10 carry_momentum, more_than: 50}
+      - {label: Clean accuracy over PGD training’s, of: clean_accuracy trained cifar10 carry_momentum, over: clean_accuracy trained cifar10 pgd, at_least: 0.5}
+    beside:
+      - {label: PGD accuracy (%), of: accuracy trained cifar10 carry_momentum}
+
+  - id: 47
+    group: training
+    claim: Carrying only the perturbation reaches its published robust accuracy (Table 3).
+    checks:
+      - {label: PGD accuracy (%), of: accuracy trained cifar10 carry_perturbation, near: published, within: 1.5}
+
+  - id: 48
+    group: training
+    claim: Carrying the momentum as well adds robustness (Table 3).
+    checks:
+      - {label: MIRP’s lead (points), of: accuracy trained cifar10 mirp, minus: accuracy trained cifar10 carry_perturbation, above: 0}
+    beside:
+      - {label: Its lead over MIRP with no momentum at all, of: accuracy trained cifar10 mirp, minus: accuracy trained cifar10 mirp_no_momentum}
+
+  - id: 49
+    group: training
+    claim: MIRP owes its robustness to reusing the last batch’s perturbation.
+    published: Table 3, which has no random start to compare with
+    checks:
+      - {label: MIRP’s lead over a fresh start (points), of: accuracy trained cifar10 mirp, minus: accuracy trained cifar10 mirp_fresh_*, each: {uniform noise: noise, random signs: signs}, above: 0}
+
+  - id: 50
+    group: training
+    claim: A decay of 0.6 gives less robustness than 0.1 (Table 4).
+    checks:
+      - {label: PGD accuracy at 0.6 (%), of: accuracy trained cifar10 mirp_decay_0.6, near: published, within: 1.5}
+      - {label: Lead of 0.1 (points), of: accuracy trained cifar10 mirp, minus: accuracy trained cifar10 mirp_decay_0.6, above: 0}
+
+  - id: 51
+    group: training
+    claim: Any decay above 0.1 makes the network overfit.
+    published: Table 4
+    checks:
+      - {label: "Fall from the best epoch to the last, minus that at 0.1 (points)", of: fall trained cifar10 mirp_decay_*, minus: fall trained cifar10 mirp, each: *decays, above: 0}
+      - {label: "Train-test gap, minus that at 0.1", of: gap trained cifar10 mirp_decay_*, minus: gap trained cifar10 mirp, each: *decays, above: 0}
+    beside:
+      - {label: PGD accuracy minus that at 0.1, of: accuracy trained cifar10 mirp_decay_*, minus: accuracy trained cifar10 mirp, each: *decays}
+    note: The gap is accuracy under the training attack minus accuracy under the per-epoch PGD probe.
+
+  - id: 52
+    group: training
+    claim: MIRP trains in about half the time of PGD training.
+    checks:
+      - label: MIRP’s time over PGD-7’s
+        of: seconds trained * mirp
+        over: seconds trained * pgd
+        each: *cifars
+        between: [0.42, 0.62]
+        calibrated: &chosen_steps The paper does not give MIRP’s number of steps. We inferred 3 from these very times, so the match is circular.
+    beside:
+      - {label: MIRP’s gradients over PGD-7’s, of: passes trained cifar10 mirp, over: passes trained cifar10 pgd}
+
+  - id: 53
+    group: training
+    claim: MIRP takes about twice as long as FGSM training, and as long as standard momentum.
+    checks:
+      - {label: MIRP’s time over FGSM’s, of: seconds trained * mirp, over: seconds trained * fgsm, each: *cifars, between: [1.6, 2.2], calibrated: *chosen_steps}
+      - {label: Standard momentum’s time over MIRP’s, of: seconds trained * momentum, over: seconds trained * mirp, each: *cifars, near: 1, within_share: 0.1, calibrated: *chosen_steps}
+    beside:
+      - {label: MIRP’s gradients over FGSM’s, of: passes trained cifar10 mirp, over: passes trained cifar10 fgsm}
+
+  - id: 54
+    group: training
+    claim: MIRP costs no more than training on clean images.
+    published: In words only
+    checks:
+      - {label: MIRP’s time over standard training’s, of: seconds trained cifar10 mirp, over: seconds trained cifar10 standard, at_most: 1.1}
+    beside:
+      - {label: The same in gradients, of: passes trained cifar10 mirp, over: passes trained cifar10 standard}
+
+  - id: 55
+    group: training
+    claim: FGSM training from a random start is as effective as PGD training.
+    checks:
+      - {label: PGD training’s lead (points), of: accuracy trained * pgd, minus: accuracy trained * fgsm, each: *cifars, equivalent: 1}
+    note: The paper takes this from Wong et al.
+
+  - id: 56
+    group: training
+    claim: The momentum attack is stronger than PGD.
+    published: The title. The paper compares training methods, and not attacks.
+    checks:
+      - {label: "Accuracy under PGD minus that under the momentum attack, by network (points)", of: accuracy duel * pgd, minus: accuracy duel * momentum, each: *networks, above: 0}
+    beside:
+      - {label: The same with MIRP’s step and decay, of: accuracy duel * pgd, minus: accuracy duel * momentum_as_in_mirp, each: *networks}
+    note: Both take 20 steps on fixed CIFAR-10 networks. The momentum attack has Dong et al.’s decay of 1.

@@ -1,0 +1,84 @@
+"""The ledger as a table, a row per claim."""
+
+import math
+from collections.abc import Iterable
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from advrepro.analysis.published import Published, read_published
+from advrepro.claims import wording
+from advrepro.claims.claim import Claim, Comparison, Part, read_claims
+from advrepro.claims.evidence import Evidence
+from advrepro.claims.fidelity import Reference
+from advrepro.claims.readings import published_value, read
+from advrepro.claims.verdicts import VERDICTS, Reader, findings, overall
+
+__all__ = ["VERDICTS", "decide", "ledger", "read_ledger", "write_ledger"]
+
+COUNTS = ["id", "comparisons", "comparisons_run", "comparisons_tested"]
+FORMULA = r"'*\s*[=+\-@]"  # a spreadsheet would run a cell that starts so
+
+
+def ledger(
+    results: Path, stems: Iterable[str], paper: Path, part: Part | None = None
+) -> pd.DataFrame:
+    """Every claim, or one part's, decided from the runs `stems` under `results`."""
+    evidence = Evidence(results, stems, Reference(paper / "settings.yaml"))
+    reader, published = (
+        cache(partial(read, evidence=evidence)),
+        read_published(paper / "published.csv"),
+    )
+    claims = read_claims(paper / "claims.yaml")
+    return pd.DataFrame(
+        decide(claim, reader, published) for claim in claims if part in (None, *claim.parts)
+    )
+
+
+def decide(claim: Claim, reader: Reader, published: Published) -> dict[str, Any]:
+    found = [each for check in claim.checks for each in findings(check, reader, published)]
+    verdict = overall(found)
+    flags = dict.fromkeys(flag for each in found if each.reading for flag in each.reading.flags)
+
+    def theirs(comparison: Comparison) -> str | None:
+        value = published_value(comparison, published)
+        return None if math.isnan(value) else wording.stated(value)
+
+    def ours(comparison: Comparison) -> str | None:
+        if (reading := reader(comparison)) is None:
+            return None
+        # Under a verdict, a number from another experiment must not pass for one from this.
+        unsound = reading.doubts and verdict != "not tested"
+        return wording.measured(reading) + (" (not the full test)" if unsound else "")
+
+    numbers = wording.lines(claim.checks, theirs) or wording.lines(claim.beside, theirs)
+    targets = " ".join(f"audit_{part}" for part in claim.parts)
+    return {
+        "id": claim.id,
+        "paper": claim.paper,
+        "group": claim.group,
+        "claim": claim.claim,
+        "published": "\n".join(filter(None, [claim.published, *numbers])),
+        "measured": "\n".join(wording.lines(claim.checks, ours)),
+        "rule": wording.rule(claim),
+        "verdict": verdict,
+        "reason": wording.reason(verdict, found),
+        "command": f"snakemake {targets} --cores all --config scale=paper",
+        "beside": "\n".join([*wording.lines(claim.beside, ours), *(f"† {x}" for x in flags)]),
+        "comparisons": len(found),
+        "comparisons_run": sum(each.reading is not None for each in found),
+        "comparisons_tested": sum(each.verdict != "not tested" for each in found),
+    }
+
+
+def write_ledger(table: pd.DataFrame, path: Path) -> None:
+    guarded = table.replace(f"^({FORMULA})", r"'\1", regex=True)
+    guarded.to_csv(path, index=False, lineterminator="\n", encoding="utf-8")
+
+
+def read_ledger(path: Path) -> pd.DataFrame:
+    """A ledger as it was made: an empty cell is an empty string, and lines are joined by \\n."""
+    table = pd.read_csv(path, dtype=str, keep_default_na=False, encoding="utf-8")
+    return table.replace(f"^'({FORMULA})", r"\1", regex=True).astype(dict.fromkeys(COUNTS, int))
