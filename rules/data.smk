@@ -1,5 +1,6 @@
 # Download into data_dir, and decode each experiment's images once.
 
+from advrepro.config.sources import LIBRARY_MODEL, origin_of
 from advrepro.data import needs
 
 
@@ -10,12 +11,12 @@ rule download:
     log:
         f"{OUT}/logs/download/{{download}}.log",
     wildcard_constraints:
-        download="mnist|cifar10|cifar100|pets|lenet|resnet18|resnet50",
+        download=f"mnist|cifar10|cifar100|pets|lenet|resnet18|resnet50|{LIBRARY_MODEL}",
     localrule: True
     conda:
         ENV
     resources:
-        mem_mb=500,
+        mem_mb=lambda w: 4000 if origin_of(w.download) == "library" else 500,
         runtime=240,
         data_dir=str(CONFIG.data_dir),  # as a param, moving the folder would retrain everything
     params:

@@ -5,6 +5,7 @@ import shlex
 from advrepro.config.experiments import Compute
 from advrepro.config.training import Threat
 from advrepro.data.checkpoints import checkpoint_path
+from advrepro.training.fingerprint import training_code
 
 VICTIM_WEIGHTS = f"{OUT}/weights/{{experiment}}.safetensors"
 ROBUST_WEIGHTS = f"{OUT}/weights/{{experiment}}/{{method}}/seed{{seed}}.safetensors"
@@ -52,9 +53,11 @@ def attack_settings(experiment, name, **settings):
 
 
 def victim_code(wildcards):
-    """The training job, less what it runs only against a threat."""
-    unused = ["training.adversary.perturb", "training.probe.accuracies", "config.experiments.Check"]
-    return code_hash("advrepro.jobs.train", without=[f"advrepro.{name}" for name in unused])
+    return training_code(experiment_of(wildcards).network)
+
+
+def adversarial_training_code(wildcards):
+    return training_code(experiment_of(wildcards).network, CONFIG.methods[wildcards.method])
 
 
 def robustness_settings(wildcards):

@@ -45,4 +45,4 @@ use rule victim as adversarial_training with:
         checkpoint=checkpoint_option,
     params:
         settings=adversarial_training_settings,
-        code=code_hash("advrepro.jobs.train"),
+        code=adversarial_training_code,

@@ -1,8 +1,10 @@
 """Networks, and how they are trained."""
 
-from typing import Annotated, Literal, Self
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, SerializerFunctionWrapHandler, model_serializer, model_validator
 
 from advrepro.config.fields import (
     Count,
@@ -14,6 +16,15 @@ from advrepro.config.fields import (
     Share,
     Whole,
 )
+from advrepro.config.sources import NAMED_WEIGHTS, Architecture, Origin, Weights, origin_of
+from advrepro.user_code import Arguments, CodeReference, check_keywords
+
+NAMED_STANDARDISATIONS = {
+    "none": {"mean": (0.0,), "std": (1.0,)},
+    "imagenet": {"mean": (0.485, 0.456, 0.406), "std": (0.229, 0.224, 0.225)},
+}
+NO_INNER_LOOP = {"steps": 0, "step": 1.0, "start": "zero"}
+INNER_LOOP = {*NO_INNER_LOOP, "noise", "decay", "carry_momentum"}
 
 
 class Standardisation(Settings):
@@ -22,30 +33,104 @@ class Standardisation(Settings):
     mean: Annotated[tuple[Real, ...], Field(min_length=1)]
     std: Annotated[tuple[Positive, ...], Field(min_length=1)]
 
+    @model_validator(mode="before")
+    @classmethod
+    def _may_be_named(cls, value: object) -> object:
+        if isinstance(value, str) and value.lower() not in NAMED_STANDARDISATIONS:
+            raise ValueError("should be none, imagenet or {mean: [...], std: [...]}")
+        return NAMED_STANDARDISATIONS[value.lower()] if isinstance(value, str) else value
+
+    @model_validator(mode="after")
+    def _must_be_for_unit_pixels(self) -> Self:
+        if max(self.mean) > 1:
+            raise ValueError("pixels lie in [0, 1], so divide this mean and std by 255")
+        return self
+
 
 class Network(Settings):
-    architecture: Literal["lenet", "convnet", "preact_resnet18", "resnet18", "resnet50"]
+    architecture: Architecture
+    arguments: Arguments = Field(default_factory=dict)  # for a library's model or a factory
     # Channels of the first layer, for convnet and preact_resnet18. Below 8, torch's channels-last
     # CPU kernel for a strided 1x1 convolution corrupts memory as it finds weight gradients.
     width: Annotated[Count, Field(ge=8)] | None = None
-    # published: the first paper's LeNet, used as it is. imagenet: fine-tuned. random: from scratch.
-    weights: Literal["published", "imagenet", "random"] = "random"
+    weights: Weights = "random"
+    train: bool | None = None  # by default, all but published weights and those of a file
     standardise: Standardisation | None = None
+    # The class of each output, if not in the data's order. imagefolder: as torchvision sorts them.
+    classes: tuple[str, ...] | None = None
+    check: bool | None = None  # false: accept a model that seems to have other classes or inputs
+
+    @model_validator(mode="before")
+    @classmethod
+    def _read_shorthands(cls, values: Any) -> Any:
+        if not isinstance(values, Mapping):
+            return values
+        values = dict(values)
+        if isinstance(values.get("classes"), str):
+            values["classes"] = [values["classes"]]
+        if origin_of(str(values.get("architecture"))) == "library":
+            if "weights" not in values:
+                raise ValueError("say which weights to start from: pretrained, random or a file")
+            if values["weights"] == "imagenet":
+                values["weights"] = "pretrained"
+        return values
 
     @model_validator(mode="after")
     def _choices_must_exist(self) -> Self:
-        if self.weights == "published" and self.architecture != "lenet":
-            raise ValueError("weights: published exists only for lenet")
-        if self.weights == "imagenet" and self.architecture not in {"resnet18", "resnet50"}:
-            raise ValueError("weights: imagenet exists only for resnet18 and resnet50")
+        owners = {
+            "published": (self.architecture == "lenet", "lenet"),
+            "imagenet": (self.architecture in {"resnet18", "resnet50"}, "resnet18 and resnet50"),
+            "pretrained": (self.origin == "library", "timm/NAME and torchvision/NAME"),
+        }
+        exists, owner = owners.get(self.weights, (True, ""))
+        if not exists:
+            raise ValueError(
+                f"weights: {self.weights} exists only for {owner}. Set weights to random or a file"
+            )
         if self.width and self.architecture not in {"convnet", "preact_resnet18"}:
-            raise ValueError(f"width cannot be set for {self.architecture}")
+            raise ValueError(f"width cannot be set for {self.architecture}. Set width: null")
+        if self.arguments and self.origin == "built_in":
+            raise ValueError(f"arguments cannot be set for {self.architecture}")
+        if self.origin == "factory":
+            check_keywords(self.architecture, self.arguments)
+        if self.is_shipped and (self.classes or self.train == (self.weights == "published")):
+            raise ValueError(
+                f"classes and train cannot be set for {self.architecture} with {self.weights} "
+                "weights, only with a file of weights"
+            )
+        if self.origin == "library" and self.weights == "random" and not self.trains:
+            raise ValueError("train: false would attack random weights")
+        if self.weights_file and self.standardise is None:
+            raise ValueError(
+                "say how the images were normalised when these weights were trained: standardise: "
+                "{mean: [...], std: [...]}, or imagenet, or none if they were not or the model "
+                "does it itself"
+            )
         return self
+
+    @property
+    def origin(self) -> Origin:
+        return origin_of(self.architecture)
+
+    @property
+    def weights_file(self) -> Path | None:
+        return None if self.weights in NAMED_WEIGHTS else Path(self.weights).expanduser()
+
+    @property
+    def is_shipped(self) -> bool:
+        """Neither its code nor its weights were chosen from outside this project."""
+        return self.origin == "built_in" and self.weights_file is None
+
+    @property
+    def trains(self) -> bool:
+        """As a victim. Adversarial training trains any network."""
+        already_trained = self.weights == "published" or self.weights_file is not None
+        return not already_trained if self.train is None else self.train
 
     @property
     def checkpoint(self) -> str | None:
         """The download that this network starts from."""
-        return None if self.weights == "random" else self.architecture
+        return None if self.weights == "random" or self.weights_file else self.architecture
 
 
 class Recipe(Settings):
@@ -66,7 +151,7 @@ class Recipe(Settings):
 
 
 class Method(Settings):
-    """The inner loop of adversarial training."""
+    """The inner loop of adversarial training, or a user's `code` in its place."""
 
     title: str = Field(default="", exclude=True)  # not stored, so renaming retrains nothing
     steps: Annotated[Whole, Field(ge=0)]  # with none, and a zero start, training is on clean images
@@ -77,6 +162,35 @@ class Method(Settings):
     decay: NonNegative = 0.0  # mu; 0 is plain sign ascent
     carry_momentum: bool = False
     radius: PixelDistance | None = None  # in place of the experiment's, to train and to evaluate
+    code: CodeReference | None = None
+    arguments: Arguments = Field(default_factory=dict)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _code_replaces_the_inner_loop(cls, values: Any) -> Any:
+        if not isinstance(values, Mapping):
+            return values
+        if values.get("code") is None:
+            if values.get("arguments"):
+                raise ValueError("arguments are passed to your own method, so it needs code too")
+            return values
+        if ours := sorted(INNER_LOOP & values.keys()):
+            raise ValueError(
+                f"{', '.join(ours)} cannot be set beside code. Put what your code takes under "
+                "arguments, and give the method a name that no built-in one has"
+            )
+        return NO_INNER_LOOP | dict(values)
+
+    @model_validator(mode="after")
+    def _code_must_take_the_arguments(self) -> Self:
+        if self.code:
+            check_keywords(self.code, self.arguments)
+        return self
+
+    @model_serializer(mode="wrap")
+    def _only_what_acts(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        idle = INNER_LOOP if self.code else {"code", "arguments"}
+        return {key: value for key, value in dump(self).items() if key not in idle}
 
 
 class Threat(Settings):

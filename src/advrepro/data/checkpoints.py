@@ -20,4 +20,6 @@ CHECKPOINTS = {
 
 def checkpoint_path(name: str, data_dir: Path) -> Path:
     """Where the `download` rule leaves the weights called `name`."""
-    return data_dir / CHECKPOINTS[name][0]
+    return data_dir / (
+        CHECKPOINTS[name][0] if name in CHECKPOINTS else f"models/{name}.safetensors"
+    )

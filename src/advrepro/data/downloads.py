@@ -7,8 +7,8 @@ from pathlib import Path
 
 from advrepro.data import published
 from advrepro.data.archives import unpack
-from advrepro.data.checkpoints import CHECKPOINTS
-from advrepro.data.checksums import checksum_of_files, verify
+from advrepro.data.checkpoints import CHECKPOINTS, checkpoint_path
+from advrepro.data.checksums import checksum_of, checksum_of_files, verify
 from advrepro.data.fetch import SourceError, fetch, from_url, scratch_in
 from advrepro.data.kaggle_source import from_kaggle
 from advrepro.data.listing import pet_photographs
@@ -52,7 +52,9 @@ def download(name: str, data_dir: Path) -> dict[str, str]:
             return _pets(data_dir)
         if name in CIFAR_ARCHIVES:
             return _cifar(name, data_dir)
-        return _single_file(data_dir, *CHECKPOINTS[name], [CHECKPOINT_URLS[name]])
+        if name in CHECKPOINTS:
+            return _single_file(data_dir, *CHECKPOINTS[name], [CHECKPOINT_URLS[name]])
+        return _pretrained(name, data_dir)
     except OSError as error:
         raise InputError(
             f"Could not put {name} in {data_dir}: {error}. "
@@ -66,6 +68,15 @@ def _single_file(data_dir: Path, name: str, checksum: str, urls: Sequence[str]) 
         fetch([from_url(url, checksum) for url in urls], target, lambda file: file.rename(target))
     verify(data_dir, {name: checksum})
     return {name: checksum}
+
+
+def _pretrained(name: str, data_dir: Path) -> dict[str, str]:
+    target = checkpoint_path(name, data_dir)
+    if not target.exists():
+        from advrepro.models.libraries import download_pretrained  # only this needs torch
+
+        download_pretrained(name, target)
+    return {str(target.relative_to(data_dir)): checksum_of(target)}
 
 
 def _mnist(data_dir: Path) -> dict[str, str]:

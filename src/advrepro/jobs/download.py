@@ -3,15 +3,19 @@
 import json
 import logging
 from pathlib import Path
-from typing import Literal
+from typing import Annotated
 
+from pydantic import Field
+
+from advrepro.config.sources import LIBRARY_MODEL
 from advrepro.data.downloads import download
 from advrepro.files import atomically
 from advrepro.jobs.command import run
 
 log = logging.getLogger("advrepro.jobs.download")
 
-Name = Literal["mnist", "cifar10", "cifar100", "pets", "lenet", "resnet18", "resnet50"]
+NAMES = f"mnist|cifar10|cifar100|pets|lenet|resnet18|resnet50|{LIBRARY_MODEL}"
+Name = Annotated[str, Field(pattern=f"^({NAMES})$")]
 
 
 def main(name: Name, data_dir: Path, receipt: Path) -> None:

@@ -8,23 +8,25 @@ from typing import Any
 
 import pandas as pd
 import torch
-from safetensors.torch import save_file
 from torch import nn
 
-from advrepro.code_hash import code_hash
 from advrepro.config.experiments import Check, Compute
 from advrepro.config.training import Network, Recipe, Threat
 from advrepro.data.checkpoints import CHECKPOINTS
-from advrepro.data.checksums import verify
+from advrepro.data.checksums import checksum_of, verify
 from advrepro.data.dataset import read_record, read_split
-from advrepro.files import atomically
+from advrepro.errors import InputError
 from advrepro.hardware import Stopwatch, pick_device, uses_half
 from advrepro.jobs.command import run
 from advrepro.jobs.runs import as_tensors, save_run
 from advrepro.jobs.samples import draw
 from advrepro.jobs.saved_state import SAVE_SECONDS, SavedState, resumable
 from advrepro.models.build import build, standardised
+from advrepro.models.trial import try_out
+from advrepro.models.weights import save_weights
 from advrepro.progress import log
+from advrepro.training.fingerprint import factory_code, training_code
+from advrepro.training.own_method import OwnTrainer
 from advrepro.training.probe import accuracies
 from advrepro.training.trainer import Trainer
 
@@ -46,34 +48,41 @@ def main(
     save_seconds: float = SAVE_SECONDS,
 ) -> None:
     device = pick_device(compute.device)
-    half = uses_half(device, compute.precision)
+    method = threat.method if threat else None
+    own_method = bool(method and method.code)
+    # A user's method takes its own gradients, which float16 would flush to zero unless scaled.
+    half = uses_half(device, compute.precision) and not own_method
     torch.backends.cudnn.allow_tf32 = half
     torch.manual_seed(seed)  # the initial weights, and dropout
     data = read_record(images)
-    started_from = {}
-    if checkpoint and network.checkpoint:
-        started_from = {checkpoint.name: CHECKPOINTS[network.checkpoint][1]}
-        verify(checkpoint.parent, started_from)
-    model = build(network, data, checkpoint).to(device)
+    trains = _trains(network, recipe, threat)
+    start = network.weights_file or checkpoint
+    started_from = _checked(network, start) if start else {}
+    model = build(network.model_copy(update={"train": trains}), data, start).to(device)
+    if not network.is_shipped:
+        try_out(model, network, images, device, as_it_is=not trains)
     settings: dict[str, Any] = {"network": network, "recipe": recipe, "seed": seed}
     settings |= {"compute": compute} | ({"threat": threat, "probe": probe} if threat else {})
 
-    code = code_hash("advrepro.jobs.train")
+    code = training_code(network, method)
     with resumable(rows, settings, code, [images], device, save_seconds) as saved:
         history: list[Row] = []
-        warmup = Stopwatch(device)
-        if network.weights != "published":
+        warmup, passes = Stopwatch(device), 1.0
+        if trains:
             train = read_split(images, "train")
             pixels, labels = (torch.from_numpy(x).to(device) for x in (train.images, train.labels))
             trained = standardised(model, recipe.standardise_in_training).to(device)
+            plain = own_method or network.origin != "built_in"
             with warmup.running():
-                trainer = Trainer(trained, pixels, labels, recipe, threat, seed, half)
+                kind = OwnTrainer if own_method else Trainer
+                trainer = kind(trained, pixels, labels, recipe, threat, seed, half, plain)
                 trainer.warm_up()
             measure = _prober(model, images, probe, threat, compute) if probe and threat else dict
             history = _train(trainer, measure, saved)
+            passes = trainer.passes()
 
-        with atomically(weights) as draft:
-            save_file({name: x.contiguous() for name, x in model.state_dict().items()}, draft)
+        # Snakemake compares small inputs by content, and an edited factory may leave the weights.
+        save_weights(model, weights, factory_code(network))
         save_run(
             rows,
             pd.DataFrame(history, columns=COLUMNS),
@@ -85,8 +94,29 @@ def main(
             checkpoint=started_from,
             seconds=sum(row["seconds"] for row in history),
             warmup_seconds=warmup.seconds,
-            passes=1 + (threat.method.steps if threat else 0),
+            passes=passes,
         )
+
+
+def _trains(network: Network, recipe: Recipe, threat: Threat | None) -> bool:
+    if threat and network.train is False:
+        raise InputError("network.train: false would leave every training method nothing to do.")
+    trains = network.trains or threat is not None
+    if trains and recipe.standardise_in_training and not network.is_shipped:
+        raise InputError(
+            "recipe.standardise_in_training copies a quirk of the first paper's LeNet, and would "
+            "normalise your model's input in training only. Set it to null."
+        )
+    return trains
+
+
+def _checked(network: Network, file: Path) -> dict[str, str]:
+    """The starting weights' name and checksum, which must be the published one if there is one."""
+    if network.checkpoint in CHECKPOINTS:
+        verify(file.parent, {file.name: CHECKPOINTS[network.checkpoint][1]})
+    elif not file.is_file():
+        raise InputError(f"{file} is missing. Run again with `--forcerun download`.")
+    return {file.name: checksum_of(file)}
 
 
 def _train(trainer: Trainer, measure: Callable[[], Row], saved: SavedState) -> list[Row]:
@@ -99,7 +129,8 @@ def _train(trainer: Trainer, measure: Callable[[], Row], saved: SavedState) -> l
     while not (history and _is_last(history[-1], trainer.recipe)):
         row = _epoch(trainer, measure)
         history.append({"epoch": len(history) + 1, **row})
-        saved.keep({"history": history, "trainer": trainer.state()})
+        if state := trainer.state():
+            saved.keep({"history": history, "trainer": state})
         numbers = ", ".join(f"{name} {value:.3f}" for name, value in row.items())
         log.info("epoch %d of %d: %s", len(history), trainer.recipe.epochs, numbers)
     return history

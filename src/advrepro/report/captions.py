@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import mode
+from typing import Any
 
 from advrepro import layout
 from advrepro.analysis.items import CURVES, Entry, Item
 from advrepro.analysis.runs import Run, attack_run, seed_runs, training_runs, victim_run
-from advrepro.config.training import Network
+from advrepro.config.sources import NAMED_WEIGHTS, origin_of
 from advrepro.report.text import counted, listed, pixels
+from advrepro.user_code import short_name
 
 DATASETS = {"pets": "Pets", "mnist": "MNIST", "cifar10": "CIFAR-10", "cifar100": "CIFAR-100"}
 NETWORKS = {
@@ -40,13 +42,30 @@ def longest(trainings: list[Run]) -> Run:
 
 
 def describe_model(training: Run) -> str:
-    network = Network(**training.record.settings["network"])
-    name = NETWORKS[network.architecture] + (f" of width {network.width}" if network.width else "")
-    if network.weights == "published":
-        return f"{name} with the published weights"
-    verb = "fine-tuned" if network.weights == "imagenet" else "trained"
+    network = training.record.settings["network"]  # not validated: its files may be elsewhere
+    name, weights = _name_of(network), network.get("weights", "random")
+    file = None if weights in NAMED_WEIGHTS else Path(weights).name
+    if training.rows.empty:
+        named = f"the {weights} weights" if weights != "random" else "the weights that it sets"
+        return f"{name} with {f'the weights in {file}' if file else named}"
+    verb = "trained" if weights == "random" else "fine-tuned"
+    start = f" from {file}" if file else ""
     images = counted(training.data.train_images, "image")
-    return f"{name}, {verb} for {counted(len(training.rows), 'epoch')} on {images}"
+    return f"{name}, {verb}{start} for {counted(len(training.rows), 'epoch')} on {images}"
+
+
+def _name_of(network: dict[str, Any]) -> str:
+    architecture, width = network["architecture"], network.get("width")
+    if architecture in NETWORKS:
+        return NETWORKS[architecture] + (f" of width {width}" if width else "")
+    if origin_of(architecture) == "library":
+        name = architecture.replace("/", "’s ")
+    else:
+        name = short_name(architecture)
+    # Text is left out, because it may be a path.
+    given = network.get("arguments", {}).items()
+    numbers = [f"{key} = {value}" for key, value in given if isinstance(value, int | float)]
+    return f"{name} ({', '.join(numbers)})" if numbers else name
 
 
 def describe_sample(attack: Run) -> str:
@@ -99,7 +118,17 @@ def _training(item: Item, results: Path) -> str:
         f"Data: {describe_data(checks[0], item.experiment)}. "
         f"Model: {describe_model(longest(trainings))}; {counted(len(item.seeds), 'seed')}. "
         f"Attack: {describe_check(checks[0])}, {radii}. {_timed_on(trainings)}"
+        f"{_run_plainly(item, results)}"
     )
+
+
+def _run_plainly(item: Item, results: Path) -> str:
+    titles = []
+    for entry in item.entries:
+        threat = seed_runs(results, layout.TRAINING, entry, item.seeds)[0].record.settings["threat"]
+        titles += [entry.title] if threat.get("method", {}).get("code") else []
+    note = "ran in float32 without the speed-ups of the built-in methods, so times do not compare."
+    return f" {listed(titles)} {note}" if titles else ""
 
 
 def _probes(experiment: str, item: Item, results: Path) -> str:

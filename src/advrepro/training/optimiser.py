@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from advrepro.config.training import Recipe
+from advrepro.models.weights import head_of
 
 
 def schedule(recipe: Recipe, steps: int) -> Tensor:
@@ -21,8 +22,7 @@ class Optimiser:
         self.recipe = recipe
         self.weights = weights = list(model.parameters())
         device = weights[0].device
-        head = [module for module in model.modules() if isinstance(module, nn.Linear)][-1]
-        in_head = set(head.parameters())
+        in_head = set(head_of(model).parameters())
         groups = [
             {"params": [w for w in weights if w not in in_head], "peak": recipe.rate},
             {

@@ -23,7 +23,11 @@ class Batch(NamedTuple):
 
 
 class Trainer:
-    """`images` are uint8, and they, the labels and the model are on one device."""
+    """`images` are uint8, and they, the labels and the model are on one device.
+
+    `plain` is for code that is not ours, which may view a tensor or branch on one: it keeps the
+    usual memory layout, and records no CUDA graph.
+    """
 
     def __init__(
         self,
@@ -34,8 +38,10 @@ class Trainer:
         threat: Threat | None = None,
         seed: int = 0,
         half: bool = False,
+        plain: bool = False,
     ) -> None:
-        self.model = model.to(memory_format=torch.channels_last)
+        self.plain = plain
+        self.model = model if plain else model.to(memory_format=torch.channels_last)
         self.images, self.labels, self.recipe, self.half = images, labels, recipe, half
         self.device = device = images.device
         self.sizes = batch_sizes(len(images), recipe.batch_size)
@@ -56,7 +62,7 @@ class Trainer:
 
     def warm_up(self) -> None:
         """On a GPU, record a step of each size, then undo what those steps changed."""
-        if self.device.type != "cuda":
+        if self.plain or self.device.type != "cuda":
             return
         weights, carry = deepcopy(self.model.state_dict()), deepcopy(self.carry)
         self.model.train()
@@ -93,12 +99,14 @@ class Trainer:
         with torch.autocast(self.device.type, torch.float16, enabled=self.half):
             if self.threat:
                 images = images + self._perturbation(self.threat, images, batch.labels)
-            logits = self.model(images)
+            logits = self.model(self._laid_out(images))
             loss = cross_entropy(logits, batch.labels)
-        self.optimiser.step(loss, batch.level)
-        right = (logits.argmax(1) == batch.labels).sum()
-        self.totals += torch.stack([loss.detach() * len(images), right])
+        self._learn(batch, loss, logits)
         return batch
+
+    def passes(self) -> float:
+        """Backward passes for each image in an epoch."""
+        return 1 + (self.threat.method.steps if self.threat else 0)
 
     def state(self) -> dict[str, Any]:
         """All that one epoch leaves to the next. The tensors are the trainer's own, not copies."""
@@ -120,11 +128,20 @@ class Trainer:
         for generator, saved in zip(self._generators(), state["random"], strict=True):
             generator.set_state(saved)
 
+    def _laid_out(self, images: Tensor) -> Tensor:
+        # Not .contiguous(), which leaves a single channel's strides as they are.
+        return images.clone(memory_format=torch.contiguous_format) if self.plain else images
+
+    def _learn(self, batch: Batch, loss: Tensor, logits: Tensor) -> None:
+        self.optimiser.step(loss, batch.level)
+        right = (logits.argmax(1) == batch.labels).sum()
+        self.totals += torch.stack([loss.detach() * len(batch.labels), right])
+
     def _generators(self) -> list[torch.Generator]:
-        dropout = torch.default_generator
+        generators = [self.generator, self.noise_generator, torch.default_generator]
         if self.device.type == "cuda":
-            dropout = torch.cuda.default_generators[self.device.index]
-        return [self.generator, self.noise_generator, dropout]
+            generators.append(torch.cuda.default_generators[self.device.index])
+        return generators
 
     def _perturbation(self, threat: Threat, images: Tensor, labels: Tensor) -> Tensor:
         size = len(images)  # a short batch uses, and updates, only the first slots
@@ -136,7 +153,7 @@ class Trainer:
 
     def _gradient(self, labels: Tensor, images: Tensor) -> Tensor:
         """In training mode, as in Wong's code, so batch norm learns from attack passes too."""
-        loss = cross_entropy(self.model(images.requires_grad_()), labels)
+        loss = cross_entropy(self.model(self._laid_out(images.requires_grad_())), labels)
         return torch.autograd.grad(self.optimiser.scaler.scale(loss), images)[0]
 
     def _draw_noise(self) -> Tensor:

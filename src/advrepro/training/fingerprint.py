@@ -1,0 +1,38 @@
+"""All that a training job depends on besides its settings and inputs. Imports no torch."""
+
+from functools import cache
+
+from advrepro import user_code
+from advrepro.code_hash import code_hash
+from advrepro.config.training import Method, Network
+from advrepro.data.checksums import checksum_of
+
+ONLY_WITH_A_THREAT = [
+    "training.adversary.perturb",
+    "training.probe.accuracies",
+    "config.experiments.Check",
+]
+ONLY_WITH_OWN_METHOD = ["training.own_method.OwnTrainer"]
+ONLY_WITH_OWN_MODEL = ["models.own.own_model", "models.trial.try_out"]
+
+_checksum = cache(checksum_of)  # each method and seed asks again
+
+
+def factory_code(network: Network) -> str:
+    return user_code.fingerprint(network.architecture) if network.origin == "factory" else ""
+
+
+def training_code(network: Network, method: Method | None = None) -> str:
+    """Our code, less what this job does not run, and the user's code and weights."""
+    unused = [
+        *(ONLY_WITH_A_THREAT if method is None else []),
+        *([] if method and method.code else ONLY_WITH_OWN_METHOD),
+        *(ONLY_WITH_OWN_MODEL if network.is_shipped else []),
+    ]
+    parts = [
+        code_hash("advrepro.jobs.train", without=[f"advrepro.{name}" for name in unused]),
+        factory_code(network),
+        _checksum(network.weights_file) if network.weights_file else "",
+        user_code.fingerprint(method.code) if method and method.code else "",
+    ]
+    return " ".join(filter(None, parts))
