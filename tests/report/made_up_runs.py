@@ -239,8 +239,8 @@ class MadeUp:
         rows = pd.DataFrame({"image": image, "label": image % classes})
         rows["clean"] = rows.label.mask(image % 10 == 7, (rows.label + 1) % classes)
         rows["predicted"] = self._spoil(rows.clean, rows.label, lost)
-        rows["relative"] = self.random.random(count)
-        return rows
+        relative = self.random.random(count)
+        return rows.assign(l2=9 * relative, linf=relative, relative=relative)
 
     def _measured(
         self, name: str, count: int, passes: int, lost: float, size: float = 1
