@@ -5,7 +5,6 @@
 lists:
   - &panels {a: a, b: b, c: c}
   - &levels {10⁻²: 1e-2, 10⁻⁴: 1e-4, 10⁻⁸: 1e-8}
-  - &descents {GD: gd, GSDM: gsdm, FOGDM: fogdm}
   - &attacks {CW: cw, DeepFool: deepfool, PGD: pgd, FOGDM: fogdm, GSDM: gsdm}
   - &penalties {CW: cw, FOGDM: fogdm, GSDM: gsdm}
   - &uncalibrated {CW: cw, DeepFool: deepfool, PGD: pgd, GSDM: gsdm}
@@ -131,8 +130,8 @@ claims:
     checks:
       - {label: "FOGDM’s steps to each loss, minus GD’s", of: tuned_steps=* descents fogdm, minus: tuned_steps=* descents gd, each: *levels, less_than: 0}
       - {label: "FOGDM’s steps to each loss, minus GSDM’s", of: tuned_steps=* descents fogdm, minus: tuned_steps=* descents gsdm, each: *levels, less_than: 0}
-      - {label: Lead in the share of stable rates (points), of: stable descents fogdm, minus: stable descents *, each: {over GD: gd}, more_than: 0}
-      - {label: Lead in the share of stable rates (points), of: stable descents fogdm, minus: stable descents *, each: {over GSDM: gsdm}, at_least: 0}
+      - {label: FOGDM’s lead in the share of stable rates (points), of: stable descents fogdm, minus: stable descents *, each: {GD: gd}, more_than: 0}
+      - {label: FOGDM’s lead in the share of stable rates (points), of: stable descents fogdm, minus: stable descents *, each: {GSDM: gsdm}, at_least: 0}
     beside:
       - {label: GD’s steps, of: tuned_steps=* descents gd, each: *levels}
       - {label: FOGDM’s steps, of: tuned_steps=* descents fogdm, each: *levels}
@@ -145,8 +144,9 @@ claims:
     checks:
       - {label: FOGDM’s unevenness over the other’s, of: unevenness descents fogdm, over: unevenness descents *, each: *plain, less_than: 1}
     beside:
-      - {label: Unevenness, of: unevenness descents *, each: *descents}
-    note: Unevenness is the slower coordinate’s time to reach 2% of its start, over the faster’s. The rate is 0.01, and FOGDM has its best order.
+      - {label: Unevenness, of: unevenness descents *, each: {GD: gd, GSDM: gsdm, FOGDM: fogdm}}
+      - {label: With the calibrated start of Figure 3c, of: unevenness figure 3c}
+    note: Unevenness is the slower coordinate’s time to reach 2% of its start, over the faster’s. The rate is 0.01. FOGDM has its best order, and starts as Algorithm 1 says.
 
   # ---- Tan and Pu: Pets ----
 
@@ -208,23 +208,24 @@ claims:
 
   - id: 19
     group: pets
-    claim: FOGDM is also faster than the other three attacks, and loses no success.
+    claim: FOGDM is also faster than the other three attacks (Table 1).
     checks:
       - {label: Time over FOGDM’s, of: seconds table pets *, over: seconds table pets fogdm, each: &others {DeepFool: deepfool, PGD: pgd, GSDM: gsdm}, near: published, within_share: 0.3}
     beside:
       - {label: Success minus FOGDM’s (points), of: success table pets *, minus: success table pets fogdm, each: *others}
       - {label: "All at 10 gradients, time over FOGDM’s", of: seconds study pets_variants *_10, over: seconds study pets_variants fogdm_c1, each: *others}
       - {label: "All at 10 gradients, success minus FOGDM’s", of: success study pets_variants *_10, minus: success study pets_variants fogdm_c1, each: *others}
+    note: The paper adds that no success is lost, which claim 16 decides.
 
   - id: 20
     group: pets
     claim: A larger c makes FOGDM succeed more often, and change the image more.
     published: Section 4.1
     checks:
-      - {label: Success at each c (%), of: success study pets_variants fogdm_c*, each: &constants {"0.25": "0.25", "1": "1", "4": "4", "16": "16"}, rising: true}
+      - {label: Success at each c (%), of: success study pets_variants fogdm_c*, each: &constants {"0.25": 0.25, "1": 1, "4": 4, "16": 16}, rising: true}
       - {label: arr at each c, of: arr study pets_variants fogdm_c*, each: *constants, rising: true}
     beside:
-      - {label: Success on MNIST (%), of: success study mnist_variants fogdm_c*, each: &mnist_constants {"4": "4", "6": "6", "10": "10"}}
+      - {label: Success on MNIST (%), of: success study mnist_variants fogdm_c*, each: &mnist_constants {c = 4: 4, c = 6: 6, c = 10: 10}}
       - {label: arr on MNIST, of: arr study mnist_variants fogdm_c*, each: *mnist_constants}
 
   - id: 21
@@ -232,7 +233,7 @@ claims:
     claim: With c above 4, five steps of FOGDM fool the model, and the change cannot be seen.
     published: Section 4.1
     checks:
-      - {label: Success (%), of: success study pets_variants fogdm_c*_5steps, each: &large {c = 5: "5", c = 8: "8"}, at_least: 95}
+      - {label: Success (%), of: success study pets_variants fogdm_c*_5steps, each: &large {c = 5: 5, c = 8: 8}, at_least: 95}
       - {label: Median PSNR (dB), of: psnr study pets_variants fogdm_c*_5steps, each: *large, at_least: 35}
     note: PSNR stands in for a viewer.
 
@@ -286,7 +287,7 @@ claims:
     checks:
       - {label: Clean accuracy (%), of: clean_accuracy study mnist_all fogdm, near: published, within: 0}
     beside:
-      - {label: "Retrained LeNets, on a sample", of: clean_accuracy study mnist_retrained* fogdm, each: &retrained {first: "1", second: "2", third: "3"}}
+      - {label: "Retrained LeNets, on a sample", of: clean_accuracy study mnist_retrained* fogdm, each: {first: 1, second: 2, third: 3}}
     note: We infer that the weights are those of PyTorch’s FGSM tutorial.
 
   - id: 27

@@ -108,9 +108,8 @@ def tuned(evidence: Evidence, metric: str, dataset: Dataset, attack: str, budget
     needed = max(evidence.reference.tree["audit"][dataset]["budgets"])
     gradients = run.rows.budget.max() if budget == "largest" else int(budget)
     doubts = evidence.reference.contender(run, dataset)
-    doubts += ["a smaller budget than the test needs"] * (
-        budget == "largest" and gradients < needed
-    )
+    if budget == "largest" and gradients < needed:
+        doubts.append("a smaller budget than the test needs")
     measure = _measure(metric, run, rows_where(run, "budget", gradients), doubts)
     return _on_victim(evidence, HELD_OUT_OF[dataset], measure)
 

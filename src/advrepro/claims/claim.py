@@ -26,7 +26,7 @@ class Shown(BaseModel, frozen=True, extra="forbid"):
     of: str
     minus: str | None = None
     over: str | None = None
-    each: dict[str, str | float] = {"": ""}
+    each: dict[str, str | int | float] = {"": ""}
 
     def comparisons(self) -> dict[str, Comparison]:
         operation: Literal["", "minus", "over"] = ""

@@ -15,6 +15,7 @@ from advrepro.claims.evidence import Evidence, Measure, NotRunError, rows_where
 CURVATURE = np.array([0.2, 4.0])
 START = np.array([-5.0, -2.0])
 PAPERS_RATE = 0.01  # of Figure 3
+SETTLED = 0.02  # of a coordinate's start, as in the audit's sweep
 
 Points = NDArray[np.float64]  # a row for the start and for each iterate
 Panel = dict[str, Any]
@@ -42,6 +43,12 @@ def _two_cycle(_: Points, panel: Panel) -> float:
     return (panel["rate"] * CURVATURE[1] / 2) ** power / 2
 
 
+def _panel_unevenness(points: Points, _: Panel) -> float:
+    settled = np.abs(points) <= SETTLED * np.abs(START)
+    times = settled.argmax(axis=0)
+    return times.max() / times.min() if settled.any(axis=0).all() else math.inf
+
+
 OF_PANEL: dict[str, Callable[[Points, Panel], float]] = {
     "closed_form_error": _closed_form_error,
     "step_error": _step_error,
@@ -49,6 +56,7 @@ OF_PANEL: dict[str, Callable[[Points, Panel], float]] = {
     "swing": lambda points, _: _swings(points).max(),
     "amplitude": lambda points, _: _swings(points)[1] / 2,
     "two_cycle": _two_cycle,
+    "unevenness": _panel_unevenness,
     "cycle_gap": lambda points, _: np.abs(points[-1] - points[-3:][0]).max().round(12),
     "u1": lambda points, _: abs(points[-1, 0]),
     "u2": lambda points, _: abs(points[-1, 1]),
