@@ -16,7 +16,7 @@ def loss(points: Tensor) -> Tensor:
 
 
 def trajectory(panel: Panel, rates: Tensor | None = None) -> Tensor:
-    """The start and each iterate, as rows. Given a column of rates, each row has a point for each."""
+    """The start and each iterate, as rows. Given a column of rates, a row has a point for each."""
     rules: dict[str, Rule] = {
         "gd": GradientDescent(),
         "gsdm": SignDescent(),

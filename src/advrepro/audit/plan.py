@@ -9,7 +9,7 @@ from pydantic import BaseModel, TypeAdapter
 
 from advrepro.config.attacks import AttackSettings
 from advrepro.config.audit import AttackAudit, Range
-from advrepro.config.experiments import HELD_OUT, RETRAINED, Config
+from advrepro.config.experiments import HELD_OUT, PUBLISHED_ATTACKS, RETRAINED, Config
 
 Dataset = Literal["mnist", "pets"]
 Contest = Literal["budgets", "optimisers"]
@@ -96,7 +96,7 @@ def contenders(config: Config, dataset: Dataset, contest: Contest) -> dict[str, 
         budgets = [x for x in budgets if x <= protocol()["optimisers_most_budget"]] or budgets[:1]
     else:
         for name, attack in config.experiment(dataset).attacks.items():
-            if name not in protocol()["ways"][dataset]:  # a user's, and not one of the paper's five
+            if name not in PUBLISHED_ATTACKS:
                 key = f"{name}_as_configured" if name in entrants else name
                 entrants[key] = (attack, sizes.tune.get(name, {}))
     shared = sizes.model_dump(include={"images", "tuning_images", "trials"})

@@ -64,48 +64,67 @@ ways:
     gsdm_printed: {like: pets.gsdm, kind: algorithm2, late: null, steps: 10}
 
 # Attacks in correct form, given as many steps as a budget pays for. `tune` has the range of each
-# setting that is tuned, on a log scale; a range under a dataset's name applies only there. A rate
-# falls along a cosine in every attack that has one.
+# setting that is tuned, on a log scale. A value under a dataset's name applies only there.
 contests:
   budgets:
     cw:
       attack: {kind: cw, title: CW, anneal: true}
-      tune: {rate: &any_rate {mnist: [0.03, 3], pets: [0.0003, 0.1]}, c: &c {mnist: [1, 100], pets: [0.01, 10]}, searches: [2, 8], shrink: &shrink {mnist: [0.001, 0.1]}}
+      tune:
+        rate: &even_rate {mnist: [0.03, 3], pets: [0.0003, 0.1]}
+        c: &c {mnist: [1, 100], pets: [0.01, 10]}
+        searches: [2, 8]
+        shrink: &shrink {mnist: [0.01, 0.25]} # or black pixels would have almost no gradient
     pgd:
       attack: {kind: pgd, title: PGD, radius: 1, step_size: 1, random_start: false}
-      tune: {radius: {mnist: [0.1, 1], pets: [0.002, 0.2]}, step_size: {mnist: [0.0005, 0.1], pets: [0.00002, 0.02]}}
+      tune:
+        radius: {mnist: [0.1, 1], pets: [0.002, 0.2]}
+        step_size: {mnist: [0.0005, 0.1], pets: [0.00002, 0.02]}
     deepfool:
       attack: {kind: deepfool, title: DeepFool}
       tune: {rivals: [1, 9], overshoot: [0.01, 1]}
     fogdm:
       attack: {kind: fogdm, title: FOGDM, anneal: true}
-      tune: {rate: &slow_rate {mnist: [0.003, 3], pets: [0.00001, 0.1]}, c: *c, order: &order [1.05, 1.95], shrink: *shrink}
+      tune:
+        rate: &fractional_rate {mnist: [0.003, 3], pets: [0.0001, 1]}
+        c: *c
+        order: &order [1.05, 1.95]
+        shrink: *shrink
+        offset: {pets: [0.00001, 0.01]} # the paper's 0.01 is larger than the changes sought
     gsdm:
       attack: {kind: gsdm, title: GSDM, anneal: true}
-      tune: {rate: *any_rate, c: *c, shrink: *shrink}
+      tune: {rate: *even_rate, c: *c, shrink: *shrink}
     ddn:
       attack: {kind: ddn, title: DDN}
-      tune: {rate: &length {mnist: [0.3, 10], pets: [0.03, 3]}, first_radius: *length, adjustment: &adjustment [0.01, 0.3]}
+      tune:
+        rate: &length {mnist: [0.3, 10], pets: [0.03, 3]}
+        first_radius: *length
+        adjustment: &adjustment [0.01, 0.3]
     fmn:
       attack: {kind: fmn, title: FMN}
       tune: {rate: *length, adjustment: *adjustment}
+
   # One objective and one start, so that only the step rule differs. c is the tables' FOGDM's.
   optimisers:
     gd:
-      attack: {kind: descent, title: Gradient descent, anneal: true, c: &one_c {mnist: 5, pets: 1}, shrink: &one_start {mnist: 0.01, pets: 0.001}}
+      attack: &one_problem
+        kind: descent
+        title: Gradient descent
+        c: {mnist: 5, pets: 1}
+        shrink: {mnist: 0.05}
+        anneal: true
       tune: {rate: &plain_rate {mnist: [0.03, 30], pets: [0.003, 3]}}
     momentum:
-      attack: {kind: descent, title: Momentum, anneal: true, c: *one_c, shrink: *one_start}
+      attack: {<<: *one_problem, title: Momentum}
       tune: {rate: *plain_rate, momentum: [0.3, 0.99]}
     adam:
-      attack: {kind: cw, title: Adam, anneal: true, c: *one_c, shrink: *one_start}
-      tune: {rate: *any_rate}
+      attack: {<<: *one_problem, kind: cw, title: Adam}
+      tune: {rate: *even_rate}
     sign:
-      attack: {kind: gsdm, title: Sign descent, anneal: true, c: *one_c, shrink: *one_start}
-      tune: {rate: *any_rate}
+      attack: {<<: *one_problem, kind: gsdm, title: Sign descent}
+      tune: {rate: *even_rate}
     fractional:
-      attack: {kind: fogdm, title: Fractional descent, anneal: true, c: *one_c, shrink: *one_start}
-      tune: {rate: *slow_rate, order: *order}
+      attack: {<<: *one_problem, kind: fogdm, title: Fractional descent, offset: {pets: 0.001}}
+      tune: {rate: *fractional_rate, order: *order}
 
 optimisers_most_budget: 100 # the largest budget in the papers
 

@@ -24,6 +24,7 @@ from advrepro.config.training import Method, Network, Recipe
 
 HELD_OUT = "pets_held_out"  # the audit's Pets model, which has a test split
 RETRAINED = "mnist_retrained"  # and its LeNets, numbered from 1
+PUBLISHED_ATTACKS = ("cw", "pgd", "deepfool", "fogdm", "gsdm")
 
 
 class Compute(Settings):
@@ -126,6 +127,8 @@ class AutoAttackTable(TrainingTable):
 def _check_ranges(where: str, attacks: dict[str, Any], key: str, ranges: dict[str, Range]) -> None:
     if key not in attacks:
         raise ValueError(f"{where}: is not among the attacks ({', '.join(attacks)})")
+    if key in PUBLISHED_ATTACKS:
+        raise ValueError(f"{where}: the protocol fixes its ranges; add it under another name")
     for setting, ends in ranges.items():
         for end in ends:
             try:

@@ -1,0 +1,141 @@
+"""What the audit plans, and what its jobs store."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+import torch
+import yaml
+from safetensors.torch import save_file
+
+from advrepro.audit import parts, plan
+from advrepro.audit.stems import audit_stems
+from advrepro.config.data import DataSettings
+from advrepro.config.experiments import Compute
+from advrepro.config.load import load, merge
+from advrepro.config.training import Network
+from advrepro.data.dataset import Split, save_dataset
+from advrepro.data.prepare import prepare
+from advrepro.errors import InputError
+from advrepro.jobs import contender, study, toy_study
+from advrepro.models.build import build
+from advrepro.records import read_record
+
+RAW = yaml.safe_load((Path(__file__).parents[2] / "config.yaml").read_bytes())
+NETWORK = Network(architecture="lenet")
+
+
+def configured(text="{}"):
+    return load(merge(RAW, yaml.safe_load(text)))
+
+
+@pytest.fixture(scope="module")
+def victim(tmp_path_factory):
+    """A random LeNet, and 12 digits that are labelled as it sees them."""
+    folder = tmp_path_factory.mktemp("victim")
+    train, test, record = prepare(DataSettings(source="digits", test_images=12), folder)
+    torch.manual_seed(0)
+    model = build(NETWORK, record).eval()
+    labels = model(torch.from_numpy(test.images) / 255).argmax(1).numpy()
+    save_dataset(folder / "images", train, Split(test.images, labels), record)
+    save_file(model.state_dict(), folder / "weights")
+    return {"network": NETWORK, "seed": 0, "compute": Compute(device="cpu")} | {
+        name: folder / name for name in ("images", "weights")
+    }
+
+
+@pytest.mark.parametrize("dataset", ["mnist", "pets"])
+def test_no_setting_in_a_range_can_overspend_a_budget(dataset):
+    config = configured("scale: paper")
+    for contest in ("budgets", "optimisers"):
+        for each in plan.contenders(config, dataset, contest).values():
+            for end in (0, 1):
+                values = {name: ends[end] for name, ends in each.ranges.items()}
+                for budget in each.budgets:
+                    attack = each.attack.changed(values).within(budget)
+                    assert budget / 2 < attack.steps * attack.gradients_per_step <= budget
+
+
+def test_the_optimisers_share_an_objective_and_a_start():
+    shared = {"c", "confidence", "loss", "start", "shrink", "anneal", "searches", "keep"}
+    optimisers = plan.contenders(configured(), "mnist", "optimisers").values()
+    assert len({each.attack.model_dump_json(include=shared) for each in optimisers}) == 1
+    assert not any(shared & each.ranges.keys() for each in optimisers)
+
+
+def test_the_plan_follows_the_config():
+    config = configured("""
+        mnist: {attacks: {deepfool: null, mine: {kind: ddn}}}
+        audit: {pets: null, mnist: {tune: {mine: {rate: [0.1, 3]}}}}
+        """)
+    assert "deepfool" not in plan.studies(config, "mnist")["mnist_all"].attacks
+    assert plan.contenders(config, "mnist", "budgets")["mine"].ranges == {"rate": (0.1, 3)}
+    assert audit_stems(config)["pets"] == []
+    off = audit_stems(configured("audit: null"))
+    assert [part for part, stems in off.items() if stems] == ["toy"]
+    held_out = configured("scale: paper").experiment("pets_held_out")
+    assert (held_out.data.merge_breeds, held_out.sample.split) == (False, "test")
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ("audit: {seeds: [1, 1]}", "seeds lists a value twice"),
+        ("audit: {training: {cifar10: [mrip]}}", "audit.training.cifar10: mrip is not among"),
+        ("audit: {held_out: {data: {sise: 9}}}", "audit.held_out.data.sise"),
+        ("audit: {mnist: {tune: {mine: {rate: [1, 2]}}}}", "tune.mine: is not among"),
+        ("audit: {mnist: {tune: {cw: {rate: [1, 2]}}}}", "tune.cw: .*protocol"),
+        ("{mnist: {attacks: {a: {kind: ddn}}}, audit: {mnist: {tune: {a: {c: [1, 2]}}}}}", "a.c"),
+        ("audit: {mnist: {tune: {cw: {rate: [2, 1]}}}}", "lowest, highest"),
+    ],
+)
+def test_a_mistake_is_named(settings, message):
+    with pytest.raises(InputError, match=message):
+        configured(settings)
+
+
+def test_a_contender_is_tuned_on_other_images_and_keeps_to_its_budgets(victim, tmp_path):
+    planned = plan.contenders(configured(), "mnist", "budgets")["cw"]
+    planned = planned.model_copy(update={"budgets": (10, 20), "trials": 3})
+    (attacked, _), (tuning, _) = contender.separate_samples(victim["images"], planned, 0)
+    assert (len(attacked), len(tuning)) == (8, 4) and not set(attacked) & set(tuning)
+    contender.main(planned, rows=tmp_path / "cw.csv", **victim)
+    rows = pd.read_csv(tmp_path / "cw.csv")
+    assert rows.image.tolist() == 2 * attacked.tolist() and (rows.passes <= rows.budget).all()
+    assert (rows.predicted != rows.label).all()
+    assert read_record(tmp_path / "cw.csv").settings["chosen"]["20"].keys() == planned.ranges.keys()
+
+
+def test_a_stopped_study_repeats_no_finished_attack(victim, tmp_path, monkeypatch):
+    attacks = {name: {"kind": name, "steps": 3} for name in ("ddn", "fmn", "cw")}
+    planned = plan.Study(experiment="mnist", images=5, attacks=attacks)
+    study.main(planned, split="test", rows=tmp_path / "whole.csv", **victim)
+    calls, real = [], parts.Bench.rows
+
+    def stopping(self, attack, *others):
+        calls.append(attack.kind)
+        if calls == ["ddn", "fmn"]:
+            raise KeyboardInterrupt
+        return real(self, attack, *others)
+
+    monkeypatch.setattr(parts.Bench, "rows", stopping)
+    with pytest.raises(KeyboardInterrupt):
+        study.main(planned, split="test", rows=tmp_path / "cut.csv", **victim)
+    study.main(planned, split="test", rows=tmp_path / "cut.csv", **victim)
+    assert calls == ["ddn", "fmn", "fmn", "cw"]
+    whole, cut = (
+        pd.read_csv(tmp_path / f"{x}.csv").drop(columns="seconds") for x in ("whole", "cut")
+    )
+    pd.testing.assert_frame_equal(whole, cut)
+
+
+def test_the_toy_study_of_gradient_descent_is_its_closed_form(tmp_path):
+    toy_study.main(tmp_path / "toy.csv")
+    rows = pd.read_csv(tmp_path / "toy.csv").query("rule == 'gd'")
+    assert (rows.bounded == (rows.rate < 0.5)).all()
+    rows = rows[rows.rate.between(0.01, 0.49)]
+    steps = np.arange(3000)[:, None]
+    u1, u2 = 5 * (1 - 0.2 * rows.rate.values) ** steps, 2 * (1 - 4 * rows.rate.values) ** steps
+    assert (rows["steps_1e-2"] == (0.1 * u1**2 + 2 * u2**2 < 1e-2).argmax(0)).all()
+    assert (rows.settle_u1 == (u1 <= 0.1).argmax(0)).all()
