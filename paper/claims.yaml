@@ -9,7 +9,7 @@ lists:
   - &penalties {CW: cw, FOGDM: fogdm, GSDM: gsdm}
   - &uncalibrated {CW: cw, DeepFool: deepfool, PGD: pgd, GSDM: gsdm}
   - &other_orders {"1.7": 1.7, "1.9": 1.9}
-  - &budgets {"10": 10, "20": 20, "100": 100, "1,000": 1000}
+  - &budgets {budget 10: 10, budget 20: 20, budget 100: 100, budget 1000: 1000}
   - &wrong_digits {"0": 0, "2": 2, "3": 3, "4": 4, "5": 5, "6": 6, "7": 7, "8": 8, "9": 9}
   - &cifars {CIFAR-10: cifar10, CIFAR-100: cifar100}
   - &decays {μ = 0.2: 0.2, μ = 0.4: 0.4, μ = 0.6: 0.6}
@@ -390,11 +390,11 @@ claims:
     claim: CW, FOGDM and GSDM change only the strokes and their neighbours, unlike PGD and DeepFool.
     published: Figure 9
     checks:
-      - {label: Share of the change on the background minus PGD’s (points), of: background study mnist_all *, minus: background study mnist_all pgd, each: *penalties, below: 0}
-      - {label: The same minus DeepFool’s, of: background study mnist_all *, minus: background study mnist_all deepfool, each: *penalties, below: 0}
+      - {label: Background share minus PGD’s (points), of: background study mnist_all *, minus: background study mnist_all pgd, each: *penalties, below: 0}
+      - {label: Background share minus DeepFool’s (points), of: background study mnist_all *, minus: background study mnist_all deepfool, each: *penalties, below: 0}
     beside:
-      - {label: Share on the background (%), of: background study mnist_all *, each: {PGD: pgd, DeepFool: deepfool}}
-    note: The change is squared, and the background lies over 2 pixels from a stroke.
+      - {label: Background share (%), of: background study mnist_all *, each: {PGD: pgd, DeepFool: deepfool}}
+    note: That is the share of the squared change that lies over 2 pixels from a stroke.
 
   - id: 36
     group: mnist
@@ -422,8 +422,8 @@ claims:
     claim: FOGDM beats the state of the art, on large images and on simple ones.
     published: Abstract and introduction
     checks:
-      - {label: "MNIST, FOGDM’s median L2 over the best rival’s, by budget", of: l2_needed tuned mnist fogdm *, over: l2_needed tuned mnist best_rival *, each: *budgets, below: 1}
-      - {label: "Pets, the same", of: l2_needed tuned pets fogdm *, over: l2_needed tuned pets best_rival *, each: *budgets, below: 1}
+      - {label: FOGDM’s median L2 over the best rival’s on MNIST, of: l2_needed tuned mnist fogdm *, over: l2_needed tuned mnist best_rival *, each: *budgets, below: 1}
+      - {label: FOGDM’s median L2 over the best rival’s on Pets, of: l2_needed tuned pets fogdm *, over: l2_needed tuned pets best_rival *, each: *budgets, below: 1}
     note: The rivals are CW, PGD, DeepFool, DDN and FMN. All attacks are in correct form, equally tuned, with equal budgets of gradients.
 
   # ---- Mohandas et al. Accuracy is under PGD-50-10, by Wong's rule. ----
@@ -491,7 +491,7 @@ claims:
     claim: Training with the standard momentum attack leaves no robustness (Tables 1 and 2).
     checks:
       - {label: Per cent of seeds that end below 1%, of: seeds_at_zero trained * momentum, each: *cifars, more_than: 50}
-      - {label: Per cent with a sudden fall, of: seeds_collapsed trained * momentum, each: *cifars, more_than: 50}
+      - {label: Per cent of seeds with a sudden fall, of: seeds_collapsed trained * momentum, each: *cifars, more_than: 50}
       - {label: Clean accuracy over PGD training’s, of: clean_accuracy trained * momentum, over: clean_accuracy trained * pgd, each: *cifars, at_least: 0.5}
     beside:
       - {label: PGD accuracy (%), of: accuracy trained * momentum, each: *cifars}
@@ -503,7 +503,7 @@ claims:
     claim: Carrying only the momentum between batches leaves no robustness (Table 3).
     checks:
       - {label: Per cent of seeds that end below 1%, of: seeds_at_zero trained cifar10 carry_momentum, more_than: 50}
-      - {label: Per cent with a sudden fall, of: seeds_collapsed trained cifar10 carry_momentum, more_than: 50}
+      - {label: Per cent of seeds with a sudden fall, of: seeds_collapsed trained cifar10 carry_momentum, more_than: 50}
       - {label: Clean accuracy over PGD training’s, of: clean_accuracy trained cifar10 carry_momentum, over: clean_accuracy trained cifar10 pgd, at_least: 0.5}
     beside:
       - {label: PGD accuracy (%), of: accuracy trained cifar10 carry_momentum}

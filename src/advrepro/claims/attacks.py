@@ -57,7 +57,7 @@ def _measure(metric: str, run: Run, rows: pd.DataFrame, doubts: list[str]) -> Me
         return Measure.exact((ones.predicted == int(argument)).sum(), doubts)
     values, kind, decimals = PER_IMAGE[name]
     found = values(rows.set_index("image")).dropna()
-    return Measure(found, kind, decimals, tuple(doubts), population=run.data.source)
+    return Measure(found, kind, decimals, tuple(doubts))
 
 
 def _on_victim(evidence: Evidence, experiment: str, measure: Measure) -> Measure:
@@ -102,8 +102,8 @@ def tuned(evidence: Evidence, metric: str, dataset: Dataset, attack: str, budget
     if attack == "best_rival":
         rivals = {x: tuned(evidence, metric, dataset, key, budget) for key, x in RIVALS.items()}
         best = min(rivals, key=lambda title: rivals[title].values.median())
-        doubts = tuple(doubt for rival in rivals.values() for doubt in rival.doubts)
-        return replace(rivals[best], doubts=doubts, remark=best)
+        of_any = tuple(doubt for rival in rivals.values() for doubt in rival.doubts)
+        return replace(rivals[best], doubts=of_any, remark=best)
     run = evidence.run(layout.CONTENDER.format(dataset=dataset, contest="budgets", attack=attack))
     needed = max(evidence.reference.tree["audit"][dataset]["budgets"])
     gradients = run.rows.budget.max() if budget == "largest" else int(budget)

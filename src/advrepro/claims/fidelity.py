@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import yaml
 from pydantic import BaseModel, TypeAdapter
 
@@ -91,6 +92,9 @@ class Reference:
         # A method's own radius shows in the threat's, which is the one that was used.
         doubts = _altered("method", found["method"] | {"radius": None}, wanted.method)
         doubts += ["another radius"] * (not _same(found["radius"], wanted.radius))
+        # It stopped early, or gives no answer, so it shows nothing about the method's robustness.
+        if not np.isfinite(run.rows[["loss", "robust_accuracy"]].to_numpy(float)).all():
+            doubts.append("a network that diverged")
         return self.victim(run, experiment) + doubts
 
     def probe(self, run: Run, experiment: str) -> list[str]:

@@ -57,7 +57,7 @@ OF_PANEL: dict[str, Callable[[Points, Panel], float]] = {
     "amplitude": lambda points, _: _swings(points)[1] / 2,
     "two_cycle": _two_cycle,
     "unevenness": _panel_unevenness,
-    "cycle_gap": lambda points, _: np.abs(points[-1] - points[-3:][0]).max().round(12),
+    "cycle_gap": lambda points, _: np.abs(points[-1] - points[-3:][0]).max(),
     "u1": lambda points, _: abs(points[-1, 0]),
     "u2": lambda points, _: abs(points[-1, 1]),
     "size": lambda points, _: np.abs(points[-1]).max(),
@@ -77,7 +77,8 @@ def figure(evidence: Evidence, metric: str, name: str) -> Measure:
     points = rows[["u1", "u2"]].fillna(math.inf).to_numpy()
     with np.errstate(all="ignore"):
         value = OF_PANEL[metric](points, run.record.settings["figures"][item][number])
-    return Measure.exact(value, evidence.reference.panel(run, item, number))
+    # Past twelve decimals lies rounding error, which differs from machine to machine.
+    return Measure.exact(round(float(value), 12), evidence.reference.panel(run, item, number))
 
 
 def _at_papers_rate(rows: pd.DataFrame) -> pd.DataFrame:

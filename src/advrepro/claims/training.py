@@ -1,10 +1,8 @@
 """Quantities of adversarial training: each has a value for each seed."""
 
-import math
 from collections.abc import Callable
 from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 
 from advrepro import layout
@@ -19,11 +17,6 @@ def _right(run: Run, column: str) -> float:
     return 100 * (run.rows[column] == run.rows.label).mean()
 
 
-def _seconds(run: Run) -> float:
-    """A run that diverged stopped early, so its time is not a whole training's."""
-    return run.record.seconds if np.isfinite(run.rows.loss).all() else math.nan
-
-
 def _last(run: Run, column: str) -> float:
     return 100 * run.rows[column].iloc[-1]
 
@@ -34,7 +27,7 @@ PER_SEED: dict[str, tuple[str, Callable[[Run], float]]] = {
     "clean_accuracy": (layout.ROBUSTNESS, lambda run: _right(run, "clean")),
     "seeds_at_zero": (layout.ROBUSTNESS, lambda run: 100 * (_right(run, "wong") < NO_ROBUSTNESS)),
     "autoattack": (layout.AUTOATTACK, lambda run: _right(run, "predicted")),
-    "seconds": (layout.TRAINING, _seconds),
+    "seconds": (layout.TRAINING, lambda run: run.record.seconds),
     "passes": (layout.TRAINING, lambda run: run.record.passes),
     "seeds_collapsed": (layout.TRAINING, lambda run: 100 * (collapse_epoch(run) is not None)),
     "fall": (

@@ -36,8 +36,9 @@ def stated(value: float) -> str:
 def measured(reading: Reading) -> str:
     value, low, high, interval = reading.estimate
     decimals = reading.decimals
-    if decimals is None and interval and 1e-4 <= abs(value) < 1e6:
-        decimals = _three_digits(value)
+    size = max(abs(value), high - low if math.isfinite(high - low) else 0)
+    if decimals is None and interval and 1e-4 <= size < 1e6:
+        decimals = _three_digits(size)
     text = number(value, decimals)
     if interval:
         text += f" [{number(low, decimals)}, {number(high, decimals)}]"
