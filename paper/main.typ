@@ -3,10 +3,12 @@
 #show: style
 
 #include "sections/front.typ"
+#include "sections/verdicts.typ"
 #include "sections/introduction.typ"
 #include "sections/methods.typ"
 #include "sections/fogdm.typ"
 #include "sections/mirp.typ"
+#include "sections/audit.typ"
 #include "sections/departures.typ"
 
 #{

@@ -2,15 +2,51 @@
 
 import atexit
 
-from advrepro.analysis.items import CURVES, FIGURES, TABLES, files_of, item_of
+from advrepro.analysis.items import AUDIT_ITEMS, CURVES, FIGURES, TABLES, files_of, items_of
+from advrepro.report.titles import browser_caption, category_of, title_of
 
 PAPER = Path(workflow.basedir) / "paper"
 REPORT = f"{OUT}/paper.pdf"
-PRODUCTS = {name: multiext(f"{OUT}/figures/{name}", ".pdf", ".png") for name in FIGURES}
-PRODUCTS |= {name: multiext(f"{OUT}/tables/{name}", ".csv", ".tex") for name in TABLES}
+ITEMS = items_of(CONFIG)
+PRODUCTS = {
+    name: (
+        multiext(f"{OUT}/figures/{name}", ".pdf", ".png")
+        if name in FIGURES
+        else multiext(f"{OUT}/tables/{name}", ".csv", ".tex", ".html")
+    )
+    for name in ITEMS
+}
+AUDIT_PRODUCTS = {
+    part: [
+        file
+        for name, (dataset, _) in AUDIT_ITEMS.items()
+        if dataset in datasets
+        for file in PRODUCTS.get(name, [])
+    ]
+    for part, datasets in dict(
+        mnist=["mnist"], pets=["pets"], training=["cifar10", "cifar100"]
+    ).items()
+}
 RUN_FILES = {name: [f"{OUT}/{file}" for file in files_of(name, CONFIG)] for name in PRODUCTS}
 TARGETS = {name: [name] for name in PRODUCTS}
 TARGETS |= {"fogdm": layout.FOGDM_ITEMS, "mirp": [*layout.MIRP_ITEMS, CURVES]}
+
+
+report: "../paper/captions/workflow.rst"
+
+
+def browsable(path, form):
+    """An item's file, as `snakemake --report` lists it."""
+    return report(
+        path,
+        caption="../paper/captions/item.rst",
+        category=lambda wildcards: category_of(wildcards.item),
+        labels=lambda wildcards: {
+            "Item": wildcards.item,
+            "Shows": title_of(ITEMS[wildcards.item]),
+            "Form": form,
+        },
+    )
 
 
 for target, members in TARGETS.items():
@@ -27,18 +63,19 @@ rule figure:
         lambda w: RUN_FILES[w.item],
     output:
         pdf=f"{OUT}/figures/{{item}}.pdf",
-        png=report(f"{OUT}/figures/{{item}}.png", category="Figures", labels={"item": "{item}"}),
+        png=browsable(f"{OUT}/figures/{{item}}.png", "figure"),
     log:
         f"{OUT}/logs/figure/{{item}}.log",
     wildcard_constraints:
-        item="|".join(FIGURES),
+        item="|".join(name for name in ITEMS if name in FIGURES),
     conda:
         ENV
     resources:
         mem_mb=1000,
         runtime=5,
     params:
-        settings=lambda w: as_json(item=item_of(w.item, CONFIG)),
+        settings=lambda w: as_json(item=ITEMS[w.item]),
+        caption=lambda w: browser_caption(ITEMS[w.item], CONFIG),
         code=code_hash("advrepro.jobs.figure"),
         results=lambda w, output: Path(output.pdf).parents[1],
     shell:
@@ -50,26 +87,28 @@ rule table:
         runs=lambda w: RUN_FILES[w.item],
         published=PAPER / "published.csv",
     output:
-        csv=report(f"{OUT}/tables/{{item}}.csv", category="Tables", labels={"item": "{item}"}),
+        csv=browsable(f"{OUT}/tables/{{item}}.csv", "CSV"),
         tex=f"{OUT}/tables/{{item}}.tex",
+        html=browsable(f"{OUT}/tables/{{item}}.html", "table"),
     log:
         f"{OUT}/logs/table/{{item}}.log",
     wildcard_constraints:
-        item="|".join(TABLES),
+        item="|".join(name for name in ITEMS if name in TABLES),
     conda:
         ENV
     resources:
         mem_mb=1000,
         runtime=5,
     params:
-        settings=lambda w: as_json(item=item_of(w.item, CONFIG)),
+        settings=lambda w: as_json(item=ITEMS[w.item]),
+        caption=lambda w: browser_caption(ITEMS[w.item], CONFIG),
         code=code_hash("advrepro.jobs.table"),
         results=lambda w, output: Path(output.csv).parents[1],
     shell:
         job(
             "table",
             "--results {params.results:q} --published {input.published:q} "
-            "--csv {output.csv:q} --tex {output.tex:q}",
+            "--csv {output.csv:q} --tex {output.tex:q} --html {output.html:q}",
         )
 
 
@@ -103,12 +142,24 @@ rule typeset:
     input:
         products=list(PRODUCTS.values()),
         runs=sorted({file for files in RUN_FILES.values() for file in files}),
+        ledger=f"{OUT}/claims.csv",
         source=sorted(PAPER.rglob("*.typ")),
         bibliography=PAPER / "references.bib",
         published=PAPER / "published.csv",
         reference=PAPER / "settings.yaml",
     output:
-        pdf=report(REPORT, category="Report"),
+        pdf=report(
+            REPORT,
+            "../paper/captions/report.rst",
+            category="Claims",
+            labels={"item": "the report"},
+        ),
+        html=report(
+            f"{OUT}/claims.html",
+            "../paper/captions/ledger.rst",
+            category="Claims",
+            labels={"item": "the ledger"},
+        ),
     log:
         f"{OUT}/logs/typeset.log",
     conda:
@@ -117,12 +168,16 @@ rule typeset:
         mem_mb=1000,
         runtime=5,
     params:
-        settings=lambda w: as_json(config=CONFIG, items=[item_of(n, CONFIG) for n in PRODUCTS]),
+        settings=lambda w: as_json(config=CONFIG, items=list(ITEMS.values())),
         code=code_hash("advrepro.jobs.typeset"),
         results=lambda w, output: Path(output.pdf).parent,
         paper=lambda w, input: Path(input.published).parent,
     shell:
-        job("typeset", "--results {params.results:q} --paper {params.paper:q} --pdf {output.pdf:q}")
+        job(
+            "typeset",
+            "--results {params.results:q} --paper {params.paper:q} "
+            "--pdf {output.pdf:q} --html {output.html:q}",
+        )
 
 
 onsuccess:

@@ -1,15 +1,23 @@
-// The papers' figures and tables, under the numbers that the papers give them.
+// Figures and tables: the papers' under the numbers that the papers give them, and the audit's.
 #import "facts.typ": items
-#import "style.typ": alert, grey, ruled
+#import "style.typ": alert, band, breakable, grey, ruled
 
-#let item(name, body, caption, position: bottom, placement: none) = {
-  let (paper, kind, number) = name.match(regex("^(\w+)_(figure|table|curves)(\d*)$")).captures
-  let own = kind == "curves"
+#let naming(name, noun) = {
+  let (paper, rest) = name.match(regex("^([a-z]+)_(.+)$")).captures
+  let number = rest.find(regex("\d+$"))
+  if paper == "audit" {
+    (kind: "audit " + noun, supplement: "Audit " + noun, numbering: "1")
+  } else if number == none {
+    (kind: name, supplement: noun, numbering: _ => "S1")
+  } else {
+    (kind: name, supplement: upper(paper) + " " + noun, numbering: _ => number)
+  }
+}
+
+#let item(name, noun, body, caption, position: bottom, placement: none) = {
   let shown = figure(
     body,
-    kind: name,
-    supplement: if own [Figure] else [#upper(paper) #upper(kind.first())#kind.slice(1)],
-    numbering: _ => if own { "S1" } else { number },
+    ..naming(name, noun),
     placement: placement,
     caption: figure.caption(position: position)[
       #caption #items.at(name).caption
@@ -20,48 +28,64 @@
   [#shown#label(name)]
 }
 
+// The title and guide that the item also has in LaTeX and HTML.
+#let introduced(name) = [*#items.at(name).title.* #items.at(name).guide]
+
 #let drawn(name, caption, ..options) = {
   let picture = image.with("/figures/" + name + ".pdf", alt: items.at(name).caption)
   // A grid of many sources is scaled down until it fits a page.
   let fitted = context if measure(picture()).height > 20.5cm { picture(height: 20.5cm) } else { picture() }
-  item(name, fitted, caption, ..options)
+  item(name, "Figure", fitted, caption, ..options)
 }
 
-#let numbers(shown, between, gutter) = {
+#let header(shown) = {
+  if "Published" not in shown.columns {
+    return ([Method], ..shown.groups.map(((name, _)) => name.replace(" ", "\u{a0}")))
+  }
   let headings = shown.groups.map(((name, span)) => table.cell(colspan: span, align: center + bottom, name))
   let start = 1
   for (_, span) in shown.groups {
     headings.push(table.hline(y: 1, start: start, end: start + span, stroke: 0.4pt))
     start += span
   }
-  let rows = shown.rows.map(row => (
-    [#row.title#if row.flags != "" { text(fill: alert)[#super(typographic: false)[†]] }],
-    ..row.cells.zip(shown.columns).map(((cell, whose)) => {
-      text(weight: if whose == "Ours" { "semibold" } else { "regular" }, cell.value)
+  ([], ..headings, [Method], ..shown.columns)
+}
+
+#let numbers(shown, between, gutter, title-width) = {
+  let (columns, rows, current) = (1 + shown.columns.len(), (), "")
+  let ours = if "Published" in shown.columns { "semibold" } else { "regular" }
+  for row in shown.rows {
+    if row.band != current { rows.push(band(columns, emph(row.band))) }
+    current = row.band
+    let dagger = if row.flags != "" { text(fill: alert, super(typographic: false)[†]) }
+    rows.push(table.cell(breakable: false, breakable(row.title) + dagger))
+    rows += row.cells.zip(shown.columns).map(((cell, whose)) => {
+      box(text(weight: if whose == "Ours" { ours } else { "regular" }, cell.value))
       if cell.interval != "" { between + box(text(8.3pt, fill: grey, cell.interval.replace(" ", "\u{a0}"))) }
-    }),
-  ))
+    })
+  }
   ruled(
-    ([], ..headings, [Method], ..shown.columns),
+    header(shown),
     rows,
-    columns: 1 + shown.columns.len(),
+    columns: (title-width,) + (auto,) * (columns - 1),
     column-gutter: gutter,
-    inset: (x: 1.5pt, y: 3.6pt),
-    align: (left,) + (right,) * shown.columns.len(),
+    inset: (x: 1.5pt, y: if shown.rows.len() > 9 { 2.8pt } else { 3.6pt }),
+    align: (left,) + (right,) * (columns - 1),
   )
 }
 
 #let tabled(name, caption) = {
   let shown = items.at(name).table
   let body = layout(page => {
-    // Intervals stand beside their values if there is room, and below them if not.
-    let beside = measure(numbers(shown, "\u{a0}", 6pt)).width <= page.width
-    block(below: 0pt, numbers(shown, if beside { "\u{a0}" } else { linebreak() }, 1fr))
+    // A long name wraps. Intervals stand beside their values if there is room, and else below.
+    let longest = calc.max(..shown.rows.map(row => measure(text(9.5pt, row.title)).width))
+    let title-width = if longest > 4.2cm { 4.2cm } else { auto }
+    let beside = measure(numbers(shown, "\u{a0}", 6pt, title-width)).width <= page.width
+    block(below: 0pt, numbers(shown, if beside { "\u{a0}" } else { linebreak() }, 1fr, title-width))
     set align(left)
     set text(9pt, fill: alert)
-    for row in shown.rows.filter(row => row.flags != "") {
-      block(above: 0.65em, below: 0pt, width: 100%)[† #row.title: #row.flags.]
-    }
+    for note in shown.notes { block(above: 0.65em, below: 0pt, width: 100%)[† #note] }
   })
-  item(name, body, [#caption #shown.intervals], position: top)
+  show figure: set block(breakable: shown.rows.len() + 3 * shown.notes.len() > 34)
+  item(name, "Table", body, [#caption #shown.intervals], position: top)
 }

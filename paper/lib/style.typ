@@ -37,19 +37,26 @@
   show table: set text(9.5pt)
   show figure: set block(above: 1.3em, below: 1.3em)
   set figure(gap: 0.7em)
-  set place(clearance: 2em)
-  set place(clearance: 0.5em)
+  set place(clearance: 1.3em)
   show figure.caption: it => {
     set align(left)
     set text(9.3pt)
     set par(leading: 0.5em)
-    block(width: 100%)[
+    block(width: 100%, breakable: false, sticky: it.position == top)[
       #text(weight: "bold", fill: accent)[#it.supplement #context it.counter.display(it.numbering).]
       #it.body
     ]
   }
   body
 }
+
+// A user's name may be one long word, so it is given places to break.
+#let breakable(name) = name.replace(regex("\S{16,}"), word => (
+  word.text.replace(regex("[^_./:=-]{1,11}[_./:=-]*"), part => part.text + sym.zws)
+))
+
+// A heading across a table, which stays with the row after it and is repeated on a new page.
+#let band(columns, body) = table.header(level: 2, table.cell(colspan: columns, align: left, fill: rgb("#eef1f3"), body))
 
 // Booktabs' three rules around a header and a body.
 #let ruled(header, body, ..options) = table(

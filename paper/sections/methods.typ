@@ -36,7 +36,9 @@ $ J(w) = norm(T(w) - x)_2^2 + c dot L(T(w)). $ <objective>
 Carlini and Wagner's attack (CW) @carlini minimises $J$ with Adam; the other two use their rules
 from @steps. The loss is $log p_y$, or the cross-entropy towards the runner-up class, or the margin
 $ L(a) = max(z_y (a) - max_(j != y) z_j (a), -kappa), $ <margin>
-which stops rewarding the attack once a rival leads by the confidence $kappa$.
+which stops rewarding the attack once a rival leads by the confidence $kappa$. A small $c$ may not
+fool the network, and a large one changes the image more than is needed. A _search over_ $c$ therefore repeats
+the descent, multiplying an image's $c$ by ten until it succeeds and bisecting from then on.
 
 *PGD* @madry fixes the size of the change instead. With $Pi$ clipping a perturbation $delta$ to
 $[-epsilon, epsilon]$ and then so that $x + delta$ is a valid image, it repeats a step of size $s$:
@@ -50,10 +52,15 @@ $
   delta <- delta + abs(d_ell) / norm(nabla d_ell)_2^2 nabla d_ell.
 $
 
+*DDN* @rony and *FMN* @pintor need no $c$. Both step along the normalised gradient, and hold $delta$
+to an L2 radius that shrinks while the network is fooled and grows while it is not. DDN rescales
+$delta$ to that radius. FMN descends the margin, projects onto the ball, and until its first success
+sets the radius from a linear estimate of the boundary.
+
 == Adversarial training
 
-Each weight update is made on a batch that an inner attack has just perturbed. All the methods
-compared share one inner loop, which keeps a momentum $m$ @dong with decay $mu$ and repeats $R$ times:
+Each weight update is made on a batch that an inner attack has just perturbed. The built-in methods
+share one inner loop, which keeps a momentum $m$ @dong with decay $mu$ and repeats $R$ times:
 $
   G = nabla_delta CE(x + delta, y), quad quad m <- mu m + G / norm(G)_1, quad quad
   delta <- Pi(delta + s dot sign(m)).
@@ -61,11 +68,12 @@ $ <inner>
 The methods differ in how the loop begins. FGSM with a random start @wong takes one step from uniform
 noise with $mu = 0$, and PGD training takes several shorter ones. Standard momentum training begins
 each batch at $delta = m = 0$. *MIRP* begins with the $delta$ and $m$ that the previous batch left
-behind. A batch costs $R + 1$ backward passes: $R$ for the attack and one for the weights.
+behind. *N-FGSM* @nfgsm takes one step from wider noise, and clips the result to a valid image but not to
+$[-epsilon, epsilon]$. A batch costs $R + 1$ backward passes: $R$ for the attack and one for the weights.
 
 == What we measure
 
-*Accuracy* is the share of all attacked images that keep their true label, so an image that was
+Unless a caption says otherwise, *accuracy* is the share of all attacked images that keep their true label, so an image that was
 misclassified to begin with is counted like any other. The *average relative rate of change* (arr)
 is the mean of $norm(x' - x, size: #0%)_2 slash norm(x)_2$ over all adversarial images $x'$, whether or not they
 fool the network. *Passes* are backward passes through the network, per image for an attack and per
@@ -78,13 +86,14 @@ network at a lower loss, so we also give the *strict rule*, under which an image
 iterate is misclassified. Both rules use the same random starts.
 
 *Intervals* are at 95%. For an accuracy of one network we give Wilson's score interval, and for arr
-Student's $t$ interval. Both reflect the choice of images only, and not the luck of training.
+Student's $t$ interval. A median, or a comparison of two attacks on the same images, has a percentile
+bootstrap interval. All reflect the choice of images only, and not the luck of training.
 #if facts.seeds > 1 [
-  Adversarial training was repeated with #facts.seeds seeds, so its tables give the mean over seeds,
+  The second paper's tables were made with #facts.seeds seeds, and give the mean over seeds,
   with a $t$ interval over their values.
 ] else [
-  Adversarial training was run with one seed, so a small gap between two methods may not survive
-  another.
+  The second paper's tables were made with one seed, so a small gap between two methods in them may not
+  survive another.
 ]
 A single timing has no interval.
 
@@ -92,3 +101,13 @@ A *dagger* (†) marks a row that needs care: training diverged; the network giv
 least #facts.thresholds.constant of the images; robust accuracy fell in one epoch by over
 #facts.thresholds.large_fall points, or by over #facts.thresholds.notable_fall points and more than
 half; or over #facts.thresholds.unusable of the attack's gradients were zero or not finite.
+
+Misleading gradients can make a network look robust @athalye, so each evaluation of a trained network
+is also checked for *gradient masking*. A dagger follows if two passes over the same images give
+different outputs, if accuracy rises by over #facts.thresholds.unbounded.replace("%", " points") as PGD's radius grows, or
+if over #facts.thresholds.unbounded of the images withstand PGD with no bound at all. A network that
+outputs probabilities in place of logits is refused before it is attacked.
+#if facts.unchecked > 0 [
+  The record of these checks is missing from #facts.unchecked of this run's evaluations, as happens if a network
+  diverged or an older version made the run.
+]

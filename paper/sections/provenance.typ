@@ -1,5 +1,5 @@
 #import "../lib/facts.typ": *
-#import "../lib/style.typ": ruled, stripes
+#import "../lib/style.typ": breakable, ruled, stripes
 
 #let made = facts.provenance
 
@@ -23,10 +23,10 @@ Each run stores the code, machine and data that produced it. This appendix gathe
 #{
   show table: set text(8.8pt)
   // A digest has no spaces, so it is given places to break.
-  let breakable(digest) = text(7.5pt, font: "DejaVu Sans Mono", digest.clusters().chunks(8).map(array.join).join(sym.zws))
+  let broken(digest) = text(7.5pt, font: "DejaVu Sans Mono", digest.clusters().chunks(8).map(array.join).join(sym.zws))
   ruled(
     ([Data], [What was read], [Checksum]),
-    made.checksums.map(((data, name, digest)) => (data, name, breakable(digest))),
+    made.checksums.map(((data, name, digest)) => (breakable(data), breakable(name), broken(digest))),
     columns: (1fr, 1.3fr, 2fr),
     inset: (x: 4pt, y: 2.7pt),
   )
@@ -34,14 +34,15 @@ Each run stores the code, machine and data that produced it. This appendix gathe
 
 == Configuration
 
-All settings that have a value, after merging and validation. Folders are left out.
+All settings that have a value, after merging and validation. Folders are left out, also from
+the names of files.
 
 #{
   show table: set text(8.6pt)
   ruled(
     ([Key], [Settings]),
-    facts.config,
-    columns: (auto, 1fr),
+    facts.config.map(row => row.map(breakable)),
+    columns: (1fr, 2.9fr),
     inset: (x: 4pt, y: 2.5pt),
     fill: stripes,
   )

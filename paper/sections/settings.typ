@@ -1,14 +1,15 @@
 #import "../lib/facts.typ": *
 #import "../lib/settings.typ": mark, matrix, value-of
-#import "../lib/style.typ": grey
+#import "../lib/style.typ": breakable, grey, ruled, stripes
 
 = Settings <settings>
 
 A tag gives the source of a value in the published experiment: stated in the
 paper#mark("paper"), taken from the code of Tan and Pu or of Wong et al.#mark("code"),
 inferred#mark("inferred") or calibrated#mark("calibrated"). Where this run differs, its value is in
-*bold* and the published experiment's follows #text(fill: grey)[(in brackets)]. A value with no tag is
-our own, or has no effect on that method.
+*bold* and the published experiment's follows #text(fill: grey)[(in brackets)]. The same goes for the values
+that we fixed for the audit#mark("audit"). A value with no tag is our own or the user's, or has no effect
+on that method.
 
 == Data, networks and training
 
@@ -46,15 +47,20 @@ our own, or has no effect on that method.
 
 == Methods of adversarial training
 
+#let listing = ("mirp_curves", "audit_cifar10_training", "audit_cifar100_training").filter(name => name in items)
 #matrix(
-  items.mirp_curves.methods.map(((name, title)) => (title, "methods." + name)),
+  listing.map(name => items.at(name).methods).sum().dedup().map(((name, title)) => (title, "methods." + name)),
   (
     ([Steps $R$], "steps"),
     ([Step $s slash epsilon$], "step"),
     ([Decay $mu$], "decay"),
     ([Start of $delta$], "start"),
     ([$m$ carried], "carry_momentum"),
+    ([Random start, in radii], "noise"),
+    ([Clipped to the ball], "project"),
+    ([Own radius $epsilon$], "radius"),
   ),
+  rest: true,
 )
 
 #for name in ("fogdm_table1", "fogdm_table2") [
@@ -63,6 +69,7 @@ our own, or has no effect on that method.
   #matrix(
     items.at(name).methods.map(((key, title)) => (title, items.at(name).experiment + ".attacks." + key)),
     (
+      ([Kind], "kind"),
       ([Steps], "steps"),
       ([Constant $c$], "c"),
       ([Confidence $kappa$], "confidence"),
@@ -73,9 +80,12 @@ our own, or has no effect on that method.
       ([Order $alpha$], "order"),
       ([Second start, offset], "offset"),
       ([Rate $eta$], "rate"),
+      ([Cosine schedule], "anneal"),
+      ([Searches over $c$], "searches"),
       ([Later rate], "late.rate"),
       ([Later rate from step], "late.after"),
       ([Start], "start"),
+      ([Start pulled to grey by], "shrink"),
       ([Iterate returned], "keep"),
       ([Abort check every], "abort_every"),
       ([Radius $epsilon$], "radius"),
@@ -86,5 +96,25 @@ our own, or has no effect on that method.
       ([Overshoot], "overshoot"),
       ([Clipped to $[0, 1]$], "clip"),
     ),
+    rest: true,
   )
 ]
+
+== What tuning chose <tuning>
+
+#let contests = items.pairs().filter(((_, each)) => "tuned" in each)
+#if contests.len() == 0 [Nothing was tuned in this run.] else {
+  block(sticky: true)[Each range is searched on a logarithmic scale. A choice at the end of its range suggests that a
+    better one lies outside.]
+}
+
+#for (name, each) in contests {
+  show table: set text(8.8pt)
+  block(breakable: each.tuned.rows.len() > 30, ruled(
+    (ref(label(name)), [Setting], [Range], ..each.tuned.budgets),
+    each.tuned.rows.map(((title, key, ..values)) => (breakable(title), breakable(key.replace("_", " ")), ..values)),
+    columns: (1.3fr, 1fr, 1.1fr) + (1fr,) * each.tuned.budgets.len(),
+    inset: (x: 4pt, y: 2.3pt),
+    fill: stripes,
+  ))
+}

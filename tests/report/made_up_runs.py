@@ -302,7 +302,9 @@ class MadeUp:
     def _data(self, data: DataSettings) -> DataRecord:
         stand_in = data.source in {"digits", "photos", "folder"}
         train, test, classes = 1000, IMAGES, list(self.classes)
+        side = 8
         if self.full_size and data.source in SIZES:
+            side = data.size or (32 if "cifar" in data.source else 28)
             train, test, count = SIZES[data.source]
             classes = [str(number) for number in range(count - 2 * data.merge_breeds)]
             if data.source == "pets":
@@ -314,7 +316,7 @@ class MadeUp:
             stand_in=stand_in,
             complete=not stand_in and data.train_images is None,
             classes=classes,
-            shape=(1 if data.source in {"mnist", "digits"} else 3, 8, 8),
+            shape=(1 if data.source in {"mnist", "digits"} else 3, side, side),
             train_images=data.train_images or train,
             test_images=test,
             checksums={f"{data.source}.tar.gz": f"sha256:{'0123456789abcdef' * 4}"},

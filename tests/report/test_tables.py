@@ -8,7 +8,7 @@ import pytest
 from made_up_runs import PAPER, MadeUp, configured
 from scipy import stats
 
-from advrepro.analysis.items import TABLES, item_of
+from advrepro.analysis.items import PAPER_TABLES, item_of
 from advrepro.analysis.tables import read_table
 from advrepro.jobs import table as table_job
 from advrepro.records import read_record
@@ -41,7 +41,7 @@ def made_up(tmp_path):
 
 def test_published_numbers_give_the_papers_own_summaries(made_up):
     pets, mnist, cifar10, cifar100, carried, decay = (
-        tabulate(made_up, name)[0].published for name in TABLES
+        tabulate(made_up, name)[0].published for name in PAPER_TABLES
     )
     assert round(pets["cw", "seconds"] / pets["fogdm", "seconds"]) == 10
     assert mnist[:, "accuracy"].to_dict() == pytest.approx(

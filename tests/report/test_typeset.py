@@ -1,35 +1,59 @@
 import json
+import re
 import shutil
 import subprocess
 
+import pandas as pd
 import pytest
 from made_up_runs import PAPER, MadeUp, configured
 
-from advrepro.analysis.items import FIGURES, TABLES, item_of
+from advrepro.analysis.items import FIGURES, TABLES, items_of
+from advrepro.claims.ledger import read_ledger, write_ledger
 from advrepro.jobs import figure, table, typeset
 from advrepro.report.facts import gather
 from advrepro.report.settings import compare
 
 AWKWARD = '#panic() $\\x{ *b* _i_ @ref <l> "q" // ]'
+VERDICTS = ["fails", "holds", "not tested", "calibrated", "holds", "inconclusive", "not tested"]
+
+
+@pytest.fixture(scope="module", autouse=True)
+def few_resamples():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("advrepro.analysis.intervals.RESAMPLES", 10)
+        yield
+
+
+def made_up_ledger(path):
+    ledger = pd.DataFrame({"id": range(1, len(VERDICTS) + 1), "verdict": VERDICTS})
+    texts = {"claim": "Statement " + ledger.id.astype(str) + ".", "measured": f"=1\n{AWKWARD}<b>"}
+    texts |= {"reason": "Because it " + ledger.verdict + ".", "command": "run this"}
+    texts |= {"paper": "fogdm", "group": "toy", "published": "", "rule": "Odd.", "beside": ""}
+    counts = dict.fromkeys(["comparisons", "comparisons_run", "comparisons_tested"], 1)
+    write_ledger(ledger.assign(**texts, **counts), path)
 
 
 def build(results, config, figures=None, classes=("cat", "dog", "hen")):
     """Make the report, and return its facts. `figures` saves drawing them, which is slow."""
-    MadeUp(config, results, classes).papers()
-    items = {name: item_of(name, config) for name in FIGURES + TABLES}
+    MadeUp(config, results, classes).everything()
+    made_up_ledger(results / "claims.csv")
+    items = items_of(config)
     (results / "tables").mkdir()
-    for name in TABLES:
+    for name in items.keys() & TABLES:
         files = (results / "tables" / f"{name}.{suffix}" for suffix in ("csv", "tex"))
         table.main(items[name], results, PAPER / "published.csv", *files)
     if figures:
         shutil.copytree(figures, results / "figures")
+        for name in (items.keys() & FIGURES) - {file.stem for file in figures.iterdir()}:
+            shutil.copy(figures / "fogdm_figure8.pdf", results / "figures" / f"{name}.pdf")
     else:
         (results / "figures").mkdir()
-        for name in FIGURES:
+        for name in items.keys() & FIGURES:
             files = (results / "figures" / f"{name}.{suffix}" for suffix in ("pdf", "png"))
             figure.main(items[name], results, *files)
-    typeset.main(config, list(items.values()), results, PAPER, results / "paper.pdf")  # or raises
-    return gather(config, items, results, PAPER)
+    made = results / "paper.pdf", results / "claims.html"
+    typeset.main(config, list(items.values()), results, PAPER, *made)  # or raises
+    return gather(config, items, read_ledger(results / "claims.csv"), results, PAPER)
 
 
 def text_of(results):
@@ -47,11 +71,16 @@ def statuses(facts):
 def unusual(tmp_path_factory):
     """A report with every name awkward, and with settings far from the defaults."""
     folder = {"source": "folder", "path": "/home/someone/pictures", "title": AWKWARD}
+    code = tmp_path_factory.mktemp("someone") / "my_attack.py"
+    code.write_text("def attack(model, images, labels, steps, noise_file): ...")
+    own = {"kind": "own", "code": f"{code}:attack", "title": AWKWARD}
+    own["arguments"] = {"steps": 3, "noise_file": "/home/someone/noise.npy"}
     config = configured(
+        audit={"mnist": None, "seeds": [4], "training": {"cifar10": ["pgd"]}},
         data_dir="/home/someone/data",
         training_seeds=[1, 2],
         toy={"fogdm_figure1": [{"rule": "gd", "rate": 0.1, "steps": 1}] * 4},
-        pets={"data": folder, "attacks": {"mine": {"kind": "cw"}}},
+        pets={"data": folder, "attacks": {"mine": own}},
         cifar100={"data": folder},
         methods={"mirp": {"title": AWKWARD}},
         tables={"mirp_table4": {"methods": ["pgd"]}},
@@ -69,6 +98,33 @@ def test_no_folder_is_named(unusual):
     assert "someone" not in json.dumps(facts) and str(results) not in json.dumps(facts)
 
 
+def test_the_settings_show_a_users_own_fields(unusual):
+    settings = text_of(unusual[0]).rpartition("A Settings")[2].partition("B Provenance")[0]
+    compact = "".join(settings.replace("\u200b", "").split())
+    assert all(each in compact for each in ("my_attack.py:attack", "noise_file", "noise.npy"))
+
+
+def test_the_ledger_opens_the_report_with_what_reproduces_first(unusual):
+    text = text_of(unusual[0])
+    glance = text.partition("Abstract")[0]
+    counts = ["holds: 2", "calibrated: 1", "inconclusive: 1", "fails: 1", "not tested: 2"]
+    assert all(count in glance for count in counts)
+    assert re.findall(r"Statement (\d)", text) == list("2546137")
+    assert text.count("Because it not tested.") == text.count("To test: run this") == 1
+    page = (unusual[0] / "claims.html").read_text(encoding="utf-8")
+    assert re.findall(r"Statement (\d)", page) == list("2546137")
+    assert "<td>=1" in page and "<b>" not in page
+
+
+def test_the_report_says_what_the_audit_leaves_out(unusual, tmp_path):
+    text = text_of(unusual[0])
+    assert "leaves out the audit of the MNIST experiment" in text
+    assert "leaves out AutoAttack" in text and "audit of the Pets" not in text
+    assert ("audit.mnist.images", "left out", "500") in unusual[1]["audit"]["cuts"]
+    build(tmp_path, configured(audit=None), unusual[0] / "figures")
+    assert "Audit Table" not in text_of(tmp_path)
+
+
 @pytest.mark.parametrize(
     ("scale", "expected", "notice"),
     [
@@ -83,7 +139,8 @@ def test_each_scale_compiles_and_says_what_it_is(unusual, tmp_path, scale, expec
     assert ("PGD-50-10" in facts["items"]["mirp_table1"]["caption"]) == (scale == "paper")
     text = text_of(tmp_path)
     assert notice in text
-    for name in FIGURES + TABLES:
+    assert (facts["audit"]["cuts"] == []) == (scale == "paper")
+    for name in facts["items"]:
         assert f"snakemake {name} --cores all --config scale={scale}" in text
 
 
@@ -92,7 +149,9 @@ def test_a_changed_setting_is_not_passed_off_as_published(unusual, tmp_path):
         "mnist": {"attacks": {"fogdm": {"c": 4}}},
         "methods": {"carry_momentum": {"steps": 2}},
     }
-    facts = build(tmp_path, configured(scale="paper", **changes), unusual[0] / "figures")
+    facts = build(
+        tmp_path, configured(scale="paper", audit=None, **changes), unusual[0] / "figures"
+    )
     altered = [name for name, status in statuses(facts).items() if status == "altered"]
     assert altered == ["mnist", "cifar10"]
     assert "chosen to match the published row" not in text_of(tmp_path)
@@ -100,7 +159,7 @@ def test_a_changed_setting_is_not_passed_off_as_published(unusual, tmp_path):
 
 def test_the_same_runs_give_the_same_pdf(unusual, tmp_path):
     for name in "ab":
-        build(tmp_path / name, configured(), unusual[0] / "figures")
+        build(tmp_path / name, configured(audit=None), unusual[0] / "figures")
     assert (tmp_path / "a/paper.pdf").read_bytes() == (tmp_path / "b/paper.pdf").read_bytes()
 
 

@@ -6,7 +6,7 @@ from matplotlib import style as matplotlib_style
 
 from advrepro.analysis.items import CURVES, Item
 from advrepro.jobs.command import run
-from advrepro.report import curves, grids, style, toy
+from advrepro.report import curves, distances, grids, seeds, style, toy
 
 DRAW = {
     **{f"fogdm_figure{number}": toy.draw_descents for number in range(1, 6)},
@@ -15,12 +15,15 @@ DRAW = {
     "fogdm_figure8": curves.draw_sweep,
     "fogdm_figure9": grids.draw_attacks,
     CURVES: curves.draw_probes,
+    "distances": distances.draw_distances,
+    "epochs": seeds.draw_epochs,
+    "cost": seeds.draw_cost,
 }
 
 
 def main(item: Item, results: Path, pdf: Path, png: Path) -> None:
     with matplotlib_style.context(style.RC, after_reset=True):  # a user's matplotlibrc has no say
-        style.save(DRAW[item.name](item, results), pdf, png)
+        style.save(DRAW[item.kind](item, results), pdf, png)
 
 
 if __name__ == "__main__":

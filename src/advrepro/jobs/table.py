@@ -1,4 +1,4 @@
-"""Tabulate finished runs beside the published numbers, as CSV and LaTeX."""
+"""Tabulate finished runs beside the published numbers, as CSV, LaTeX and HTML."""
 
 from pathlib import Path
 
@@ -6,15 +6,23 @@ from advrepro.analysis.items import Item
 from advrepro.analysis.published import read_published
 from advrepro.analysis.tables import tabulate, write_table
 from advrepro.jobs.command import run
-from advrepro.report.captions import describe
+from advrepro.report.describe import describe
 from advrepro.report.latex import to_latex
 from advrepro.report.tables import display
+from advrepro.report.titles import guide_to, title_of
+from advrepro.report.web import to_html
 
 
-def main(item: Item, results: Path, published: Path, csv: Path, tex: Path) -> None:
+def main(
+    item: Item, results: Path, published: Path, csv: Path, tex: Path, html: Path | None = None
+) -> None:
     table = tabulate(item, results, read_published(published))
     write_table(table, csv)
-    tex.write_text(to_latex(item, display(item, table), describe(item, results)), encoding="utf-8")
+    title, shown = title_of(item), display(item, table)
+    caption = f"{guide_to(item)} {describe(item, results)}"
+    tex.write_text(to_latex(item, shown, f"{title}. {caption}"), encoding="utf-8")
+    if html:
+        html.write_text(to_html(title, shown, caption, item.command), encoding="utf-8")
 
 
 if __name__ == "__main__":

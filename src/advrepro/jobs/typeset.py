@@ -1,4 +1,4 @@
-"""Typeset the report from the finished figures, tables and runs."""
+"""Typeset the report from the finished figures, tables, ledger and runs."""
 
 import json
 import shutil
@@ -8,17 +8,27 @@ from tempfile import TemporaryDirectory
 import typst
 
 from advrepro.analysis.items import Item
+from advrepro.claims.ledger import read_ledger
 from advrepro.config.experiments import Config
 from advrepro.jobs.command import run
 from advrepro.report.facts import gather
+from advrepro.report.verdicts import ledger_page
 
 
-def main(config: Config, items: list[Item], results: Path, paper: Path, pdf: Path) -> None:
-    facts = gather(config, {item.name: item for item in items}, results, paper)
+def main(
+    config: Config,
+    items: list[Item],
+    results: Path,
+    paper: Path,
+    pdf: Path,
+    html: Path | None = None,
+) -> None:
+    ledger = read_ledger(results / "claims.csv")
+    facts = gather(config, {item.name: item for item in items}, ledger, results, paper)
     # Typst reads only under one root, and the source and the results can lie anywhere.
     with TemporaryDirectory() as folder:
         root = Path(folder)
-        shutil.copytree(paper, root / "paper")
+        shutil.copytree(paper, root / "paper", ignore=shutil.ignore_patterns("results"))
         shutil.copytree(results / "figures", root / "figures")
         (root / "facts.json").write_text(json.dumps(facts))
         document, warnings = typst.compile_with_warnings(
@@ -27,6 +37,8 @@ def main(config: Config, items: list[Item], results: Path, paper: Path, pdf: Pat
     if warnings:
         raise RuntimeError("\n".join(warning.diagnostic for warning in warnings))
     pdf.write_bytes(document)
+    if html:
+        html.write_text(ledger_page(ledger, config.scale), encoding="utf-8")
 
 
 if __name__ == "__main__":

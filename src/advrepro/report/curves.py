@@ -11,7 +11,7 @@ from advrepro import layout
 from advrepro.analysis.items import Item
 from advrepro.analysis.runs import Run, seed_runs
 from advrepro.report.captions import data_title
-from advrepro.report.style import BLUE, GREY, VERMILION, WIDTH, line_style
+from advrepro.report.style import BLUE, GREY, VERMILION, WIDTH, legend_below, line_style
 from advrepro.report.text import shortened
 
 PROBES = {"clean_accuracy": "Clean accuracy (%)", "robust_accuracy": "Robust accuracy (%)"}
@@ -45,8 +45,7 @@ def draw_probes(item: Item, results: Path) -> Figure:
     for experiment, band in zip(experiments, bands.flat, strict=True):
         _draw_dataset(band, item, experiment, styles, results)
     handles = [Line2D([], [], **style) for style in styles.values()]
-    labels = [shortened(title, 22) for title in item.titles.values()]
-    figure.legend(handles, labels, loc="outside lower center", ncols=4, handlelength=2.6)
+    legend_below(figure, handles, item.titles.values())
     return figure
 
 

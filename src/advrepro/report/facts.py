@@ -8,27 +8,37 @@ import pandas as pd
 
 from advrepro import layout
 from advrepro.analysis import flags
-from advrepro.analysis.items import CURVES, TABLES, Item
+from advrepro.analysis.items import AUDIT_ITEMS, CURVES, TABLES, Item, audit_stems_of
 from advrepro.analysis.published import read_published
 from advrepro.analysis.runs import Run, attack_run, seed_runs, training_runs, victim_run
 from advrepro.analysis.tables import read_table
 from advrepro.config.experiments import Config
-from advrepro.report import captions
+from advrepro.report import audit, captions
+from advrepro.report.describe import describe
 from advrepro.report.provenance import provenance
 from advrepro.report.settings import Setting, compare, listing
 from advrepro.report.tables import display, formatted
 from advrepro.report.text import listed, significant
+from advrepro.report.titles import guide_to, title_of
+from advrepro.report.verdicts import arranged
 
 Facts = dict[str, Any]
 
 
-def gather(config: Config, items: dict[str, Item], results: Path, paper: Path) -> Facts:
+def gather(
+    config: Config, items: dict[str, Item], ledger: pd.DataFrame, results: Path, paper: Path
+) -> Facts:
     settings = compare(config, paper / "settings.yaml")
-    stems = dict.fromkeys(stem for name in layout.ITEMS for stem in layout.runs_of(name, config))
+    stems = [stem for name in layout.ITEMS for stem in layout.runs_of(name, config)]
+    stems += [stem for name in AUDIT_ITEMS if name in items for stem in audit_stems_of(items[name])]
+    runs = [Run(results, stem) for stem in dict.fromkeys(stems)]
+    checks = [run for run in runs if run.stem.endswith("/robustness")]
     published = read_published(paper / "published.csv")
     return {
         "scale": config.scale,
         "seeds": len(config.training_seeds),
+        "ledger": arranged(ledger),
+        "audit": {"cuts": audit.cuts(settings), "seeds": len(config.audit.seeds)},
         "items": {name: _item(item, results) for name, item in items.items()},
         "toy": {name: [panel.rule for panel in panels] for name, panels in config.toy.items()},
         "experiments": _experiments(items, results, settings),
@@ -38,31 +48,40 @@ def gather(config: Config, items: dict[str, Item], results: Path, paper: Path) -
         "thresholds": {
             "constant": f"{flags.CONSTANT_SHARE:.0%}",
             "unusable": f"{flags.UNUSABLE_SHARE:.0%}",
+            "unbounded": f"{flags.UNBOUNDED_SHARE:.0%}",
             "large_fall": f"{100 * flags.LARGE_FALL:g}",
             "notable_fall": f"{100 * flags.NOTABLE_FALL:g}",
         },
+        "unchecked": sum(run.record.masking is None for run in checks),
         "config": listing(config),
-        "provenance": provenance([Run(results, stem) for stem in stems]),
+        "provenance": provenance(runs),
     }
 
 
 def _item(item: Item, results: Path) -> Facts:
     facts: Facts = {
-        "caption": captions.describe(item, results),
+        "title": title_of(item),
+        "guide": guide_to(item),
+        "caption": describe(item, results),
         "command": item.command,
         "methods": list(item.titles.items()),
     }
+    if item.entries:
+        facts["experiment"] = item.experiment
     if item.name not in TABLES:
         return facts
     table = read_table(results / "tables" / f"{item.name}.csv")
+    shown = display(item, table)
+    facts["table"] = asdict(shown) | {"notes": shown.notes}
+    if "budget" in table:
+        facts["tuned"] = audit.tuned(item, results)
+        table = table[table.budget == table.budget.max()]
     by_metric = {str(metric): rows for metric, rows in table.groupby("metric")}
-    return facts | {
-        "experiment": item.experiment,
-        "table": asdict(display(item, table)),
-        "range": {metric: _range(item, metric, rows) for metric, rows in by_metric.items()},
-        "largest_gap": _largest_gap(item, by_metric["accuracy"]),
-        "rule_gap": _rule_gap(by_metric),
-    }
+    facts["range"] = {metric: _range(item, metric, rows) for metric, rows in by_metric.items()}
+    if item.name in AUDIT_ITEMS:
+        return facts
+    gaps = {"largest_gap": _largest_gap(item, by_metric["accuracy"])}
+    return facts | gaps | {"rule_gap": _rule_gap(by_metric)}
 
 
 def _range(item: Item, metric: str, rows: pd.DataFrame) -> list[Facts]:
@@ -133,7 +152,11 @@ def _experiment(
     `sections` are the keys of the config, other than `name`, that the experiment depends on.
     """
     prefixes = tuple(f"{prefix}." for prefix in (name, *sections))
-    changed = any(each.changed for key, each in settings.items() if key.startswith(prefixes))
+    changed = any(
+        each.changed and each.origin != "audit"
+        for key, each in settings.items()
+        if key.startswith(prefixes)
+    )
     if training.data.source != name:
         status = "stand-in"
     else:

@@ -3,7 +3,7 @@
 from itertools import accumulate
 
 from advrepro.analysis.items import Item
-from advrepro.report.tables import Display
+from advrepro.report.tables import Display, Row
 
 ESCAPES = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
@@ -18,6 +18,8 @@ ESCAPES = str.maketrans(
         "|": r"\textbar{}",
         "×": r"$\times$",
         "–": "--",
+        "−": "$-$",
+        "∞": r"$\infty$",
         "’": "'",
     }
 )
@@ -28,7 +30,7 @@ def escape(text: str) -> str:
 
 
 def to_latex(item: Item, table: Display, caption: str) -> str:
-    flagged = [f"$\\dagger$ {escape(f'{r.title}: {r.flags}.')}" for r in table.rows if r.flags]
+    flagged = [f"$\\dagger$ {escape(note)}" for note in table.notes]
     redraw = rf"Redraw: \texttt{{{escape(item.command)}}}"
     lines = [
         r"\begin{table}",
@@ -52,6 +54,8 @@ def _row(first: str, cells: list[str]) -> str:
 
 
 def _header(table: Display) -> list[str]:
+    if not table.compared:
+        return [_row("Method", [escape(name) for name, _ in table.groups])]
     headings = [rf"\multicolumn{{{span}}}{{c}}{{{escape(name)}}}" for name, span in table.groups]
     spans = [span for _, span in table.groups]
     rules = (
@@ -62,11 +66,25 @@ def _header(table: Display) -> list[str]:
 
 
 def _body(table: Display) -> list[str]:
-    """Intervals go on a line of their own, or the table would not fit a page."""
     lines = []
-    for row in table.rows:
-        title = escape(row.title) + (r"$^\dagger$" if row.flags else "")
-        lines.append(_row(title, [escape(cell.value) for cell in row.cells]))
-        intervals = [cell.interval and rf"{{\scriptsize {cell.interval}}}" for cell in row.cells]
-        lines.append(_row("", intervals))
+    for band, rows in table.bands:
+        if band:
+            heading = (
+                rf"\multicolumn{{{1 + len(table.columns)}}}{{@{{}}l}}{{\emph{{{escape(band)}}}}}"
+            )
+            lines.append(_row(heading, []))
+        for row in rows:
+            lines += _lines(row, stacked=table.compared)
     return lines
+
+
+def _lines(row: Row, stacked: bool) -> list[str]:
+    """With published columns, intervals go on a line of their own, or they would not fit."""
+    title = escape(row.title) + (r"$^\dagger$" if row.flags else "")
+    values = [escape(cell.value) for cell in row.cells]
+    intervals = [
+        cell.interval and rf"{{\scriptsize [{escape(cell.interval[1:-1])}]}}" for cell in row.cells
+    ]
+    if stacked:
+        return [_row(title, values), _row("", intervals)]
+    return [_row(title, [" ".join(pair).strip() for pair in zip(values, intervals, strict=True)])]

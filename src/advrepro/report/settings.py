@@ -1,8 +1,11 @@
 """This run's settings beside the published experiments', and where each of those is from."""
 
+import math
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from pathlib import Path
+from fractions import Fraction
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 import yaml
@@ -11,13 +14,16 @@ from advrepro.config.experiments import Config
 from advrepro.report.text import pixels
 
 DISTANCES = {"radius", "step_size"}
+FOLDERS = ("data_dir", "results_dir", "data.path")
+OUTSIDE = r"(~\w*|\.\.|[A-Za-z]:|\w+:/)?[/\\]"  # how a path begins that leaves the working folder
+WORDS = {"title", "shown"}  # in which a slash is no sign of a path
 
 
 @dataclass(frozen=True)
 class Setting:
     value: str | None  # None if this run has no such setting
     reference: str | None  # in the published experiment, if we know of one
-    origin: str | None  # of the reference: paper, code, inferred or calibrated
+    origin: str | None  # of the reference: paper, code, inferred, calibrated or audit
     changed: bool
 
 
@@ -33,7 +39,7 @@ def flatten(value: Any, key: str = "") -> Iterator[tuple[str, str]]:
 
 
 def compare(config: Config, reference_file: Path) -> dict[str, Setting]:
-    ours = dict(flatten(_dump(config)))
+    ours = _public(config)
     settings = {key: Setting(value, None, None, False) for key, value in ours.items()}
     for origin, section in yaml.safe_load(reference_file.read_bytes()).items():
         for key, reference in flatten(section):
@@ -44,18 +50,16 @@ def compare(config: Config, reference_file: Path) -> dict[str, Setting]:
 def listing(config: Config) -> list[tuple[str, str]]:
     """The whole configuration: each group's key, and the settings in it that have a value."""
     groups: dict[str, list[str]] = {}
-    for key, value in flatten(_dump(config, exclude_none=True)):
+    for key, value in _public(config, exclude_none=True).items():
         group, _, name = key.rpartition(".")
         groups.setdefault(group, []).append(f"{name}: {value}")
     return [(group, "; ".join(settings)) for group, settings in groups.items()]
 
 
-def _dump(config: Config, exclude_none: bool = False) -> dict[str, Any]:
+def _public(config: Config, exclude_none: bool = False) -> dict[str, str]:
     """The settings, less the folders: a path may name a user."""
-    experiments = ("pets", "mnist", "cifar10", "cifar100")
-    folders: dict[str, Any] = {"data_dir": True, "results_dir": True}
-    folders |= {experiment: {"data": {"path"}} for experiment in experiments}
-    return config.model_dump(mode="json", exclude=folders, exclude_none=exclude_none)
+    settings = flatten(config.model_dump(mode="json", exclude_none=exclude_none))
+    return {key: value for key, value in settings if not key.endswith(FOLDERS)}
 
 
 def _printed(value: Any, name: str) -> str:
@@ -66,5 +70,18 @@ def _printed(value: Any, name: str) -> str:
     if value is None:
         return "all" if name.endswith("images") else "none"
     if isinstance(value, float):
-        return pixels(value) if name in DISTANCES else f"{value:.10g}"
-    return str(value)
+        return pixels(value) if name in DISTANCES else _number(value)
+    return str(value) if name in WORDS else _file_name(str(value))
+
+
+def _number(value: float) -> str:
+    text, fraction = f"{value:.10g}", Fraction(value).limit_denominator(100)
+    return str(fraction) if len(text) > 10 and math.isclose(fraction, value) else text
+
+
+def _file_name(text: str) -> str:
+    """Any text of a user's may be a path: to code, to weights, or in an attack's arguments."""
+    if not re.match(OUTSIDE, text):
+        return text
+    path = PureWindowsPath(text)  # which knows both kinds of slash
+    return f"…/{path.name}" if path.suffix else "a folder"

@@ -1,9 +1,13 @@
 """One look for every figure, at the size at which the report prints it."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from advrepro.report.text import shortened
 
 WIDTH = 6.5  # inches: the report's text block
 
@@ -49,6 +53,18 @@ def line_style(index: int) -> dict[str, Any]:
         "marker": MARKERS[index % len(MARKERS)],
         "linestyle": DASHES[index % len(DASHES)],
     }
+
+
+def legend_below(figure: Figure, handles: list[Line2D], titles: Iterable[str]) -> None:
+    """In as many columns as the longest name allows."""
+    labels = [shortened(title, 44) for title in titles]
+    columns = min(125 // (max(map(len, labels)) + 9), 7)
+    legend = figure.legend(
+        handles, ["-"] * len(labels), loc="outside lower center", ncols=columns, handlelength=2.6
+    )
+    # Set afterwards, since a legend drops a label that begins with an underscore.
+    for text, label in zip(legend.get_texts(), labels, strict=True):
+        text.set_text(label)
 
 
 def save(figure: Figure, pdf: Path, png: Path) -> None:

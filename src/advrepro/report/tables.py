@@ -1,4 +1,4 @@
-"""A table's numbers laid out for reading. The report and the LaTeX file both print this."""
+"""A table's numbers laid out for reading. The report, the LaTeX and the HTML all print this."""
 
 import math
 from dataclasses import dataclass
@@ -6,30 +6,19 @@ from typing import Any
 
 import pandas as pd
 
-from advrepro import layout
 from advrepro.analysis.items import Item
+from advrepro.report.columns import GROUPS, Group, band_of
 from advrepro.report.text import fixed, listed
 
-# Each group of columns: its heading, its metric and, if the paper gives that metric, its decimals.
-Group = tuple[str, str, int | None]
-ATTACK_GROUPS: list[Group] = [
-    ("Accuracy (%)", "accuracy", 1),
-    ("arr", "arr", 3),
-    ("Seconds", "seconds", 2),
-    ("Passes", "passes", None),
-]
-TRAINING_GROUPS: list[Group] = [
-    ("Clean (%)", "clean_accuracy", None),
-    ("Wong’s rule (%)", "accuracy", 2),
-    ("Strict (%)", "accuracy_strict", None),
-    ("Seconds", "seconds", 0),
-    ("Passes", "passes", None),
-]
+KEYS = ["budget", "way", "attack"]  # a table has at most one of these columns
 INTERVALS = {
     "wilson": "Wilson intervals over images for accuracies",
     "t_images": "t intervals over images for arr",
+    "bootstrap": "bootstrap intervals over images for the rest",
     "t_seeds": "t intervals over the training seeds",
 }
+
+Number = dict[Any, Any]  # a row of the CSV
 
 
 @dataclass(frozen=True)
@@ -43,6 +32,11 @@ class Row:
     title: str
     cells: list[Cell]
     flags: str
+    band: str = ""  # a heading that it shares with the rows around it
+
+    @property
+    def label(self) -> str:
+        return f"{self.band}: {self.title}" if self.band else self.title
 
 
 @dataclass(frozen=True)
@@ -52,46 +46,79 @@ class Display:
     rows: list[Row]
     intervals: str  # a sentence that says which kind is shown
 
+    @property
+    def compared(self) -> bool:
+        return "Published" in self.columns
+
+    @property
+    def bands(self) -> list[tuple[str, list[Row]]]:
+        names = dict.fromkeys(row.band for row in self.rows)
+        return [(name, [row for row in self.rows if row.band == name]) for name in names]
+
+    @property
+    def notes(self) -> list[str]:
+        """Each set of flags once, after the methods that have it."""
+        titles: dict[str, dict[str, None]] = {}
+        for row in self.rows:
+            titles.setdefault(row.flags, {})[row.title] = None
+        return [f"{listed(names)}: {flags}." for flags, names in titles.items() if flags]
+
 
 def formatted(metric: str, value: float) -> str:
     """One of our numbers, to as many decimals as its metric and size deserve."""
-    if metric == "arr":
+    if metric == "median_l2" and value >= 1:
+        return "∞" if math.isinf(value) else fixed(value, 2)
+    if metric in ("arr", "arr_successes", "median_l2"):
         return fixed(value, 4 if 0 < value < 0.01 else 3)
     if metric == "seconds":
         return fixed(value, 2 if value < 10 else 1 if value < 100 else 0)
-    return fixed(value, 1).removesuffix(".0") if metric == "passes" else fixed(value, 1)
+    if metric.endswith("difference"):
+        return f"{value:+.2f}".replace("-", "−") if round(value, 2) else "0.00"
+    if metric in ("passes", "collapsed"):
+        return fixed(value, 1).removesuffix(".0")
+    return fixed(value, 3 if metric == "ssim" else 1)
 
 
 def display(item: Item, table: pd.DataFrame) -> Display:
-    groups = ATTACK_GROUPS if item.name in layout.ATTACK_ITEMS else TRAINING_GROUPS
-    numbers = {(row["method"], row["metric"]): row for row in table.to_dict("records")}
+    groups = [group for group in GROUPS[item.kind] if group.metric in set(table.metric)]
+    keys = [key for key in KEYS if key in table]
+    lines: dict[tuple[str, str], dict[str, Number]] = {}
+    for number in table.to_dict("records"):
+        band = "".join(band_of(key, number[key]) for key in keys)
+        lines.setdefault((band, number["method"]), {})[number["metric"]] = number
     rows = [
         Row(
-            title,
-            [
-                cell
-                for _, metric, decimals in groups
-                for cell in _cells(numbers[method, metric], decimals)
-            ],
-            numbers[method, "accuracy"]["flags"],
+            item.titles[method],
+            [cell for group in groups for cell in _cells(group, numbers.get(group.metric))],
+            next(iter(numbers.values()))["flags"],
+            band,
         )
-        for method, title in item.titles.items()
+        for (band, method), numbers in lines.items()
     ]
-    under = [["Ours"] if decimals is None else ["Published", "Ours"] for *_, decimals in groups]
-    kinds = [text for kind, text in INTERVALS.items() if kind in set(table.interval)]
+    under = [["Ours"] if group.published is None else ["Published", "Ours"] for group in groups]
     return Display(
-        groups=[(group[0], len(columns)) for group, columns in zip(groups, under, strict=True)],
+        groups=[(group.heading, len(each)) for group, each in zip(groups, under, strict=True)],
         columns=[column for columns in under for column in columns],
         rows=rows,
-        intervals=f"Brackets hold 95% {listed(kinds)}.",
+        intervals=_intervals(table, groups),
     )
 
 
-def _cells(number: dict[Any, Any], published_decimals: int | None) -> list[Cell]:
-    value, low, high = (
-        formatted(number["metric"], number[key]) for key in ("value", "low", "high")
-    )
-    ours = Cell(value, "" if math.isnan(number["low"]) else f"[{low}, {high}]")
-    if published_decimals is None:
+def _intervals(table: pd.DataFrame, groups: list[Group]) -> str:
+    shown = table[table.metric.isin([group.metric for group in groups if group.interval])]
+    kinds = [text for kind, text in INTERVALS.items() if kind in set(shown.interval)]
+    text = f"Brackets hold 95% {listed(kinds)}." if kinds else ""
+    return text.replace("accuracies", "successes") if "budget" in table else text
+
+
+def _cells(group: Group, number: Number | None) -> list[Cell]:
+    if number is None:  # such as MIRP's difference from itself
+        return [Cell("")]
+    value, low, high = (formatted(group.metric, number[key]) for key in ("value", "low", "high"))
+    if group.metric == "collapsed":
+        value = f"{value} of {number['seeds']}"
+    bare = math.isnan(number["low"]) or not group.interval
+    ours = Cell(value, "" if bare else f"[{low}, {high}]")
+    if group.published is None:
         return [ours]
-    return [Cell(fixed(number["published"], published_decimals)), ours]
+    return [Cell(fixed(number["published"], group.published)), ours]

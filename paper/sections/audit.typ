@@ -1,0 +1,130 @@
+#import "../lib/facts.typ": *
+#import "../lib/items.typ": drawn, introduced, tabled
+#import "../lib/style.typ": breakable, ruled, stripes
+
+#let named(kind, datasets) = datasets.map(each => "audit_" + each + "_" + kind).filter(name => name in items)
+#let attacked(kind) = named(kind, ("mnist", "pets"))
+#let trained(kind) = named(kind, ("cifar10", "cifar100"))
+#let refer(name) = ref(label(name))
+#let show-items(names) = for name in names {
+  (if "table" in items.at(name) { tabled } else { drawn })(name, introduced(name))
+}
+#let left-out(what, key) = emph[This run leaves out #what; #raw(key) in the configuration turns it on.]
+#let at-largest(name) = [
+  In #refer(name), at #items.at(name).tuned.budgets.last(), the median distance #spread(name, "median_l2").
+]
+
+= The audit: comparisons that the papers lack <audit>
+
+A table can be reproduced and still leave a claim open, if the methods in it had unequal resources
+or if a gap is no larger than the luck of a seed. The experiments in this section are ours, and so
+are their settings. They ask more than the papers set out to show.
+#if with-status("stand-in", "altered").len() > 0 [
+  Where the title page reports stand-in data or altered settings, they show how the audit works, and
+  their rankings need not carry over to the published experiments.
+]
+
+== What was cut <cuts>
+
+#if facts.audit.cuts.len() == 0 [None of the sizes that define the full audit differs in this run.] else [
+  These sizes differ from the full audit's, which is what the _paper_ scale runs by default.
+
+  #show table: set text(8.8pt)
+  #ruled(
+    ([Setting], [This run], [Full audit]),
+    facts.audit.cuts.map(((key, ..values)) => (text(7.8pt, raw(key)), ..values.map(breakable))),
+    columns: (auto, 1fr, 1.6fr),
+    inset: (x: 4pt, y: 2.5pt),
+    fill: stripes,
+  )
+]
+
+== Attacks at equal budgets
+
+Each attack gets the same number of gradients for an image, and as many steps as they pay for:
+DeepFool spends one on each rival at every step, and CW shares them among its searches over $c$. Our
+attacks run in correct form: from the image, with no target class, inside $[0, 1]$, and with the true
+margin @margin where they use one. CW, FOGDM, GSDM, DDN and FMN lower their rate along a cosine and
+return their nearest success. PGD bounds each pixel's change rather than the L2 distance, so this
+measure does not favour it. An attack that the configuration adds to the paper's five joins them with its own
+settings, and is tuned only if it is given ranges. The images are held out: for Pets we train a second network with a test split, by default
+without merging breeds.
+
+For every budget, each of our attacks is tuned by the same derivative-free search (SciPy's COBYQA), with the
+same limit on trials, on images other than those it is scored on. The search lowers the geometric
+mean of the relative distance, and counts a failure as 1. It is short, so a small gap between two
+attacks may be a gap in tuning; @tuning gives the ranges and the choices. PSNR and SSIM compare an
+image with its source, and are higher for a smaller change.
+#attacked("budgets").map(at-largest).join[ ]
+
+#for (dataset, title) in (("mnist", "MNIST"), ("pets", "Pets")) {
+  if "audit_" + dataset + "_budgets" not in items {
+    par(left-out([the audit of the #title experiment], "audit." + dataset))
+  }
+}
+
+#show-items(attacked("distances") + attacked("budgets"))
+
+== One objective, five optimisers
+
+The first paper's idea is a rule for the step, but its attacks also differ in start, loss, constant
+and length. Here only the rule differs. Gradient descent, momentum, Adam, sign descent and fractional
+descent minimise @objective with one $c$ and from one start, each with its own rate tuned as above,
+and its momentum or order if it has one. #attacked("optimisers").map(at-largest).join[ ]
+#if attacked("optimisers").len() == 0 { left-out([this comparison], "audit.mnist") }
+
+#show-items(attacked("optimisers"))
+
+== The first paper's tables, three ways
+
+_As coded_ is each attack as @fogdm_table1 or @fogdm_table2 runs it, which by default follows the authors'
+code. _As printed_ follows the paper's Algorithms 1 and 2 to the letter, which covers FOGDM and GSDM.
+The algorithms give no value for their rate, so we infer it from the code, as we do all else that
+they leave open; a poor result there speaks of the printed text and our reading of it, and not of
+the method. _Corrected_ is the tuned attack of the equal budgets. All three face the same held-out
+images, so on Pets neither the network nor the images are those of @fogdm_table1.
+#if attacked("ways").len() == 0 { left-out([this comparison], "audit.mnist") }
+
+#show-items(attacked("ways"))
+
+The published MNIST table describes one network. To see how much of it belongs to that network, we
+train others from different seeds and repeat the attacks as coded.
+#if attacked("retrained").len() == 0 { left-out([this repetition], "audit.retrained_lenets") } else if (
+  "fogdm_c4" in items.audit_mnist_retrained.methods.map(array.first)
+) [FOGDM is also run at the authors' default $c$.]
+
+#show-items(attacked("retrained"))
+
+== Adversarial training over seeds
+
+The second paper gives one number for each method. The audit repeats training over seeds, and pairs
+each method with MIRP seed by seed, if both are trained. Its controls separate MIRP's parts: PGD-3 has MIRP's cost and
+carries nothing, the variants of MIRP each change one thing, and N-FGSM @nfgsm costs what FGSM does.
+@settings defines those that this run includes. A seed counts as collapsed if its probe shows the
+sudden fall that @methods describes, which is known as catastrophic overfitting @wong.
+#if trained("training").len() == 0 { left-out([this part], "audit.training") } else {
+  if facts.audit.seeds == 1 [This run has one seed, so its differences have no interval.] else [
+    With #facts.audit.seeds seeds, an interval that spans zero leaves the order of two methods open.]
+  for name in trained("training") [ In #refer(name), robust accuracy #spread(name, "accuracy", unit: "%").]
+}
+
+#for dataset in ("cifar10", "cifar100") {
+  show-items(("training", "epochs", "cost").map(kind => named(kind, (dataset,))).flatten())
+}
+
+== Stronger and other attacks on the trained networks
+
+PGD can overstate robustness, and by more for one method than for another. The standard AutoAttack
+suite @croce counts an image as lost if any of its four attacks, one of which uses no gradient,
+fools the network.
+#if trained("autoattack").len() == 0 { left-out([AutoAttack], "audit.autoattack") }
+
+#show-items(trained("autoattack"))
+
+The second paper's title compares two attacks, and its experiments compare the training that they
+give. For the direct test, PGD and the momentum attack @dong take equally many steps against the same networks.
+#if trained("duel").len() == 0 {
+  emph[This run leaves that test out, since #raw("audit.training.cifar10") lists none of FGSM, PGD and MIRP.]
+}
+
+#show-items(trained("duel"))
