@@ -10,7 +10,7 @@ from snakemake.cli import main as snakemake
 from advrepro.config.files import check_files
 from advrepro.errors import InputError
 from advrepro.installation import WORKFLOW
-from advrepro.targets import describe, target_names
+from advrepro.targets import describe_targets
 
 HELP = """\
 usage: advrepro [TARGET ...] --cores all [--configfile FILE] [--config KEY=VALUE ...]
@@ -42,7 +42,7 @@ def main() -> None:
     options, _ = parser.parse_known_args()
     try:
         if options.help:
-            print(HELP.format(targets=describe(target_names()), workflow=WORKFLOW))
+            print(HELP.format(targets=describe_targets(), workflow=WORKFLOW))
         elif options.write_config:
             write_config(options.write_config)
         else:

@@ -3,8 +3,10 @@
 import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from textwrap import fill
 
 from snakemake.api import SnakemakeApi
+from snakemake.rules import Rule
 from snakemake.settings.types import OutputSettings, ResourceSettings
 
 from advrepro.installation import WORKFLOW
@@ -29,17 +31,17 @@ NOTES = {
 }
 
 
-def target_names() -> list[str]:
+def workflow_rules() -> list[Rule]:
     with TemporaryDirectory() as scratch, SnakemakeApi(OutputSettings(dryrun=True)) as api:
         workflow = api.workflow(
             ResourceSettings(cores=1), snakefile=WORKFLOW / "Snakefile", workdir=Path(scratch)
         )
-        return [rule.name for rule in workflow._workflow.rules if not rule.has_wildcards()]
+        return list(workflow._workflow.rules)  # the public API only prints them
 
 
-def describe(names: list[str]) -> str:
+def describe_targets() -> str:
     families: dict[str, list[str]] = {}
-    for name in names:
+    for name in (rule.name for rule in workflow_rules() if not rule.has_wildcards()):
         families.setdefault(re.sub(r"\d+$", "N", name), []).append(name)
     labels = {
         family: f"{members[0]}..{len(members)}" if members[1:] else members[0]
@@ -47,4 +49,5 @@ def describe(names: list[str]) -> str:
     }
     lines = [f"  {labels[key]:<21}{note}" for key, note in NOTES.items() if key in labels]
     others = ", ".join(label for family, label in labels.items() if family not in NOTES)
-    return "\n".join([*lines, f"  Single steps: {others}"])
+    rest = fill(f"Smaller parts: {others}", 80, initial_indent="  ", subsequent_indent="    ")
+    return "\n".join([*lines, rest])

@@ -86,6 +86,7 @@ MANY = {key: list(range(1, 1001)) for key in ("steps", "step", "decay")}
         ("cifar10: {radius: [4/255, 8/255]}", r"`methods: \{mirp: \{radius: \[4/255, 8/255\]\}\}`"),
         ("cifar10: {recipe: {epochs: [1, 2]}}", "epochs: takes one number. Only the settings"),
         ("methods: {mirp: {decay: [0.5, 1/2]}}", "methods.mirp.decay: a value is listed twice"),
+        ("methods: {mirp: {start: [zero, uniform]}}", r"mirp\.start: .*\{sweep: "),
         ("methods: {mirp: {decay: []}}", "methods.mirp.decay: .*number"),
         ("methods: {mirp: {radius: [4/255, 8]}}", r"methods\.mirp\.radius: .*mean 8/255"),
         ("methods: {mirp: {decy: [1, 2]}}", r"valid:\n  methods\.mirp\.decy: unknown key.*$"),

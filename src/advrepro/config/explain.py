@@ -35,6 +35,13 @@ def _explain(problem: ErrorDetails, swept: RowNames) -> str:
     match problem["type"]:
         case "extra_forbidden":
             return f"{where}: unknown key.{hint(keys[-1], siblings)}"
+        case "literal_error" if isinstance(typed, list):
+            return f"{where}: takes one word. An attack or method sweeps words as {{sweep: [...]}}."
+        case "string_pattern_mismatch" if keys[-1] == typed:
+            return (
+                f"{where}: becomes a file's name, so should follow the pattern of my_name-0.5, in "
+                "lower case. Any text can go in its `title`."
+            )
         case "literal_error":
             choices = problem["ctx"]["expected"].split("'")[1::2]
             return f"{where}: {typed!r} is not allowed.{hint(typed, choices)}"
