@@ -60,7 +60,7 @@ def _fault(file: Path, error: Exception) -> str:
                 f"holds a whole model or other objects ({', '.join(objects[:3])}), and opening "
                 "those could run any code."
             )
-    return f"is damaged, or is not a safetensors file or a state dict ({type(error).__name__})."
+    return f"is damaged, or holds something other than a state dict ({type(error).__name__})."
 
 
 def _weights_in(content: object) -> Mapping[str, Tensor] | None:
