@@ -9,10 +9,12 @@ from snakemake.settings.types import DeploymentMethod
 from advrepro import layout
 from advrepro.code_hash import SOURCE, code_hash
 from advrepro.config.experiments import HELD_OUT, RETRAINED
+from advrepro.config.files import check_files
 from advrepro.config.load import check_scales_are_not_hidden, load
 from advrepro.errors import InputError
 
 try:
+    check_files(workflow.overwrite_configfiles)
     CONFIG = load(config)
     shipped = load_configfile(Path(workflow.basedir) / "config.yaml")
     check_scales_are_not_hidden(config, shipped)
