@@ -5,12 +5,16 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from report.made_up_runs import MadeUp, configured
 
+from advrepro.analysis import intervals
 from advrepro.analysis.published import read_published
 from advrepro.archive import __main__ as archive
-from advrepro.archive.compare import compare
-from advrepro.archive.page import markdown_table
-from advrepro.archive.store import kept_sets
+from advrepro.archive.compare import compare, compare_verdicts
+from advrepro.archive.ledgers import combine
+from advrepro.archive.markdown import markdown_table
+from advrepro.archive.store import Kept, Manifest, kept_sets
+from advrepro.claims.ledger import read_ledger, write_ledger
 from advrepro.errors import InputError
 
 ROOT = Path(__file__).parents[2]
@@ -19,27 +23,32 @@ PUBLISHED = read_published(ROOT / archive.PUBLISHED)
 
 @pytest.fixture
 def checkout(tmp_path, monkeypatch):
-    shutil.copytree(ROOT / "paper", tmp_path / "paper")
+    """With none of the kept sets."""
+    shutil.copytree(ROOT / "paper", tmp_path / "paper", ignore=shutil.ignore_patterns("results"))
+    (tmp_path / archive.KEPT).mkdir()
+    shutil.copy(ROOT / archive.KEPT / "introduction.md", tmp_path / archive.KEPT)
     shutil.copy(ROOT / "config.yaml", tmp_path)
     (tmp_path / "docs").mkdir()
     monkeypatch.chdir(tmp_path)
     return tmp_path
 
 
-def test_the_page_and_tables_are_what_the_rows_give(checkout):
-    for tables in archive.KEPT.glob("*/tables"):
-        shutil.rmtree(tables)
+def test_the_page_ledgers_and_tables_are_what_the_rows_give(checkout):
+    derived = shutil.ignore_patterns("tables", "claims.csv")
+    shutil.copytree(ROOT / archive.KEPT, archive.KEPT, ignore=derived, dirs_exist_ok=True)
     archive.redraw()
     assert archive.PAGE.read_bytes() == (ROOT / archive.PAGE).read_bytes()
     tables = sorted((ROOT / archive.KEPT).glob("*/tables/*.csv"))
+    ledgers = sorted((ROOT / archive.KEPT).rglob("claims.csv"))
     assert tables
-    for table in tables:
+    assert len(ledgers) == len(kept_sets(archive.KEPT)) + 1
+    for table in tables + ledgers:
         pd.testing.assert_frame_equal(pd.read_csv(table.relative_to(ROOT)), pd.read_csv(table))
 
 
 def test_a_partial_run_is_kept_without_its_pictures(checkout):
     runs = Path("results/paper/runs/pets")
-    shutil.copytree(archive.KEPT / "h100/runs/pets", runs)
+    shutil.copytree(ROOT / archive.KEPT / "h100/runs/pets", runs)
     (runs / "attacks/cw.npz").write_bytes(b"pixels")
     (runs / "attacks/fogdm.json").unlink()
     archive.add("mine", "paper", None)
@@ -68,6 +77,58 @@ def test_a_comparison_finds_the_number_that_moved(tmp_path):
     assert both[~both.intervals_overlap][["method", "metric"]].values.tolist() == [
         ["fgsm", "accuracy"]
     ]
+
+
+def test_the_audit_is_kept_with_its_tables_and_verdicts(checkout, monkeypatch):
+    monkeypatch.setattr(intervals, "RESAMPLES", 20)
+    results = Path("results/paper")
+    made = MadeUp(configured(scale="paper"), results)
+    made.toy()
+    made.audit_attacks("mnist")
+    made.training("cifar10", "mirp", seed=7)  # left over from another config
+    archive.add("mine", "paper", None)
+
+    ledger = read_ledger(archive.LEDGER).set_index("id")
+    assert (ledger.verdict[27], ledger.set[27]) == ("fails", "mine")
+    assert (ledger.reason[39], ledger.set[39]) == ("Not run.", "")
+    page = archive.PAGE.read_text()
+    assert page.index("\n## ") == page.index("\n## The claims")
+    assert "Budget of 1,000 gradients" in page.split("## Audit: Attacks at equal budgets")[1]
+
+    (results / "tables").mkdir()
+    shutil.copy(archive.KEPT / "mine/tables/audit_mnist_budgets.csv", results / "tables")
+    both = compare(results, kept_sets(archive.KEPT), PUBLISHED)
+    assert both.intervals_overlap.all()
+    assert not both.duplicated(["method", "metric"]).any()
+
+
+def test_a_comparison_finds_the_verdict_that_moved(tmp_path):
+    kept = read_ledger(ROOT / archive.LEDGER)
+    assert compare_verdicts(tmp_path, kept).empty
+    mine = kept.drop(columns=["set", "scale"]).head(3)
+    mine["verdict"] = ["not tested", kept.verdict[1], "inconclusive"]
+    (tmp_path / "claims").mkdir()
+    write_ledger(mine, tmp_path / "claims/mnist.csv")
+    both = compare_verdicts(tmp_path, kept)
+    assert dict(zip(both.id, both.verdict == both.verdict_kept, strict=True)) == {2: True, 3: False}
+
+
+def test_the_fullest_test_speaks_for_a_claim_whatever_it_found(tmp_path):
+    # For each claim: its verdict, and its comparisons that were run and that were tested.
+    sets = {
+        ("a", "paper"): [("holds", 2, 2), ("not tested", 1, 0), ("not tested", 2, 1)],
+        ("b", "small"): [("inconclusive", 3, 3), ("not tested", 2, 0), ("fails", 1, 1)],
+    }
+    ledgers = {}
+    for (name, scale), rows in sets.items():
+        (tmp_path / name).mkdir()
+        manifest = Manifest(scale=scale, configfile=None, items=[])
+        (tmp_path / name / "manifest.json").write_text(manifest.model_dump_json())
+        table = pd.DataFrame(rows, columns=["verdict", "comparisons_run", "comparisons_tested"])
+        ledgers[Kept(tmp_path / name)] = table.assign(id=[1, 2, 3], reason="", beside="")
+    best = combine(ledgers)
+    assert best.set.tolist() == ["b", "a", "b"]
+    assert best.reason.tolist() == ["The verdict of the set a is “holds”.", "", ""]
 
 
 def test_a_title_stays_text():

@@ -8,14 +8,18 @@ import yaml
 
 from advrepro.analysis.published import read_published
 from advrepro.analysis.tables import write_table
-from advrepro.archive.compare import compare
+from advrepro.archive.compare import compare, compare_verdicts
+from advrepro.archive.ledgers import combine
 from advrepro.archive.page import page
 from advrepro.archive.store import keep, kept_sets
+from advrepro.claims.ledger import read_ledger, write_ledger
 from advrepro.config.load import load, merge
 from advrepro.errors import InputError
 
-KEPT = Path("paper/results")
-PUBLISHED = Path("paper/published.csv")
+PAPER = Path("paper")
+KEPT = PAPER / "results"
+PUBLISHED = PAPER / "published.csv"
+LEDGER = KEPT / "claims.csv"
 PAGE = Path("docs/results.md")
 
 
@@ -29,18 +33,30 @@ def add(name: str, scale: str, configfile: Path | None) -> None:
 
 def redraw() -> None:
     sets, published = kept_sets(KEPT), read_published(PUBLISHED)
+    tables = {kept: kept.tables(published) for kept in sets}
+    ledgers = {kept: kept.ledger(PAPER) for kept in sets}
     for kept in sets:
+        write_ledger(ledgers[kept], kept.folder / "claims.csv")
         (kept.folder / "tables").mkdir(exist_ok=True)
-        for name, table in kept.tables(published).items():
+        for name, table in tables[kept].items():
             write_table(table, kept.folder / "tables" / f"{name}.csv")
+    combined = combine(ledgers)
+    write_ledger(combined, LEDGER)
     introduction = (KEPT / "introduction.md").read_text(encoding="utf-8")
-    PAGE.write_text(page(introduction, sets, published), encoding="utf-8")
-    print(f"Wrote {PAGE} and the tables under {KEPT}")
+    PAGE.write_text(page(introduction, combined, tables), encoding="utf-8")
+    print(f"Wrote {PAGE}, and the ledgers and tables under {KEPT}")
 
 
 def show_comparison(results: Path) -> None:
-    both = compare(results, kept_sets(KEPT), read_published(PUBLISHED))
-    print(both.to_string(index=False, float_format="{:.4g}".format))
+    verdicts = compare_verdicts(results, read_ledger(LEDGER))
+    try:
+        both = compare(results, kept_sets(KEPT), read_published(PUBLISHED))
+        print(both.to_string(index=False, float_format="{:.4g}".format), end="\n\n")
+    except InputError:
+        if verdicts.empty:
+            raise
+    if not verdicts.empty:
+        print(verdicts.to_string(index=False))
 
 
 def main() -> None:
@@ -51,10 +67,12 @@ def main() -> None:
     adding.add_argument("--scale", required=True)
     adding.add_argument("--configfile", type=Path, help="the one that the run was given")
     adding.set_defaults(command=add)
-    commands.add_parser("redraw", help=f"rewrite the tables and {PAGE}").set_defaults(
+    commands.add_parser("redraw", help=f"rewrite the ledgers, tables and {PAGE}").set_defaults(
         command=redraw
     )
-    comparing = commands.add_parser("compare", help="print your numbers beside the kept ones")
+    comparing = commands.add_parser(
+        "compare", help="print your numbers and verdicts beside the kept ones"
+    )
     comparing.add_argument("results", type=Path, help="such as results/paper")
     comparing.set_defaults(command=show_comparison)
     options = vars(parser.parse_args())

@@ -1,33 +1,60 @@
-"""The kept tables as a Markdown page."""
+"""The ledger and the kept tables as a Markdown page."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 import pandas as pd
 
-from advrepro.analysis.items import TABLES, Item
-from advrepro.analysis.published import Published
+from advrepro.analysis.items import AUDIT_ITEMS, PAPER_TABLES, TABLES, Item
+from advrepro.archive import verdicts
+from advrepro.archive.markdown import markdown_table, plain
 from advrepro.archive.store import Kept
 from advrepro.records import read_record
-from advrepro.report.captions import describe
+from advrepro.report.describe import describe
 from advrepro.report.tables import Display, display
+from advrepro.report.titles import guide_to, title_of
 
 PAPERS = {"fogdm": "Tan and Pu", "mirp": "Mohandas et al."}
 
+Tables = dict[Kept, dict[str, pd.DataFrame]]
 
-def page(introduction: str, sets: list[Kept], published: Published) -> str:
-    tables = {kept: kept.tables(published) for kept in sets}
-    blocks = [introduction.strip()]
-    for name in TABLES:
+
+def page(introduction: str, ledger: pd.DataFrame, tables: Tables) -> str:
+    """The ledger goes before the introduction's first section."""
+    opening, heading, notes = introduction.strip().partition("\n## ")
+    blocks = [opening.strip(), *verdicts.section(ledger), (heading + notes).strip()]
+    blocks += [*_papers_tables(tables), *_audit_tables(tables)]
+    return "\n\n".join(filter(None, [*blocks, "## Provenance", _provenance(list(tables))])) + "\n"
+
+
+def _having(name: str, tables: Tables) -> dict[Kept, Item]:
+    return {
+        kept: item
+        for kept in tables
+        for item in kept.manifest.items
+        if item.name == name and name in tables[kept]
+    }
+
+
+def _papers_tables(tables: Tables) -> Iterator[str]:
+    for name in PAPER_TABLES:
         paper, number = name.split("_table")
-        blocks.append(f"## {PAPERS[paper]}, Table {number}")
-        having = [kept for kept in sets if name in tables[kept]]
-        if not any(kept.manifest.scale == "paper" for kept in having):
-            blocks.append("**Not run at `scale=paper`.**")
-        for kept in having:
-            (item,) = (item for item in kept.manifest.items if item.name == name)
-            blocks += _section(kept, item, tables[kept][name])
-    return "\n\n".join([*blocks, "## Provenance", _provenance(sets)]) + "\n"
+        yield f"## {PAPERS[paper]}, Table {number}"
+        having = _having(name, tables)
+        if not any(item.scale == "paper" for item in having.values()):
+            yield "**Not run at `scale=paper`.**"
+        for kept, item in having.items():
+            yield from _section(kept, item, tables[kept][name])
+
+
+def _audit_tables(tables: Tables) -> Iterator[str]:
+    """Only those at the papers' scale: the rest stay in their CSV files."""
+    for name in (name for name in TABLES if name in AUDIT_ITEMS):
+        having = {kept: x for kept, x in _having(name, tables).items() if x.scale == "paper"}
+        if having:
+            first = next(iter(having.values()))
+            yield from (f"## Audit: {title_of(first)}", guide_to(first))
+        for kept, item in having.items():
+            yield from _section(kept, item, tables[kept][name])
 
 
 def _section(kept: Kept, item: Item, table: pd.DataFrame) -> Iterator[str]:
@@ -36,9 +63,8 @@ def _section(kept: Kept, item: Item, table: pd.DataFrame) -> Iterator[str]:
     missing = [entry.title for entry in item.entries if entry not in finished.entries]
     yield f"### `{kept.folder.name}`, at `scale={item.scale}`"
     yield _numbers(shown, missing)
-    if flagged := [row for row in shown.rows if row.flags]:
-        yield "\n".join(f"- {_plain(row.title)}: {_plain(row.flags)}." for row in flagged)
-    yield f"{_plain(describe(finished, kept.folder))} {shown.intervals}"
+    yield "\n".join(f"- {plain(note)}" for note in shown.notes)
+    yield f"{plain(describe(finished, kept.folder))} {shown.intervals}".strip()
     yield f"`{item.command}{f' --configfile {configfile}' if configfile else ''}`"
 
 
@@ -48,10 +74,13 @@ def _numbers(shown: Display, missing: list[str]) -> str:
         f"{group}, published" if column == "Published" else group
         for group, column in zip(groups, shown.columns, strict=True)
     ]
-    rows = [
-        [row.title, *(f"{cell.value} {cell.interval}".strip() for cell in row.cells)]
-        for row in shown.rows
-    ]
+    rows = []
+    for band, members in shown.bands:
+        rows += [[band, *[""] * len(headings)]] * bool(band)
+        rows += [
+            [row.title, *(f"{cell.value} {cell.interval}".strip() for cell in row.cells)]
+            for row in members
+        ]
     rows += [[title, "not run", *[""] * (len(headings) - 1)] for title in missing]
     return markdown_table(["Method", *headings], rows)
 
@@ -69,13 +98,3 @@ def _provenance(sets: list[Kept]) -> str:
         for environment in [read_record(path).environment]
     }
     return markdown_table(["Set", "Hardware", "PyTorch", "Commit"], sorted(rows))
-
-
-def markdown_table(headings: list[str], rows: Iterable[Iterable[str]]) -> str:
-    lines = [map(_plain, headings), ["---"] * len(headings), *(map(_plain, row) for row in rows)]
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
-
-
-def _plain(text: str) -> str:
-    """Keep a user's title from being read as Markdown or HTML."""
-    return re.sub(r"([\\`*_|<$]|(?<=\])\()", r"\\\1", " ".join(text.split()))

@@ -8,9 +8,11 @@ import pandas as pd
 from pydantic import BaseModel
 
 from advrepro import layout
-from advrepro.analysis.items import TABLES, Entry, Item, item_of
+from advrepro.analysis.items import AUDIT_ITEMS, TABLES, Entry, Item, audit_stems_of, items_of
 from advrepro.analysis.published import Published
 from advrepro.analysis.tables import tabulate
+from advrepro.claims.ledger import ledger
+from advrepro.claims.stems import ledger_stems
 from advrepro.config.experiments import Config, Scale
 from advrepro.errors import InputError
 
@@ -21,6 +23,7 @@ class Manifest(BaseModel):
     scale: Scale
     configfile: str | None
     items: list[Item]
+    stems: list[str] | None = None  # the runs planned for the ledger; if none, all that are kept
 
 
 @dataclass(frozen=True)
@@ -31,22 +34,29 @@ class Kept:
     def manifest(self) -> Manifest:
         return Manifest.model_validate_json((self.folder / "manifest.json").read_bytes())
 
+    def has(self, stem: str) -> bool:
+        return (self.folder / f"{stem}.json").exists()
+
     def finished(self, item: Item) -> Item:
         """The item with only the methods whose runs are all here."""
-        entries = [
-            entry
-            for entry in item.entries
-            if all((self.folder / f"{stem}.json").exists() for stem in _stems(item, entry))
-        ]
-        return item.model_copy(update={"entries": tuple(entries)})
+        return item.only(*(x for x in item.entries if all(map(self.has, _stems(item, x)))))
 
     def tables(self, published: Published) -> dict[str, pd.DataFrame]:
         """Each table that has at least one finished method."""
         items = (self.finished(item) for item in self.manifest.items)
         return {item.name: tabulate(item, self.folder, published) for item in items if item.entries}
 
+    def ledger(self, paper: Path) -> pd.DataFrame:
+        planned = self.manifest.stems
+        if planned is None:
+            records = (self.folder / "runs").rglob("*.json")
+            planned = [path.relative_to(self.folder).with_suffix("").as_posix() for path in records]
+        return ledger(self.folder, filter(self.has, planned), paper)
+
 
 def _stems(item: Item, entry: Entry) -> list[str]:
+    if item.name in AUDIT_ITEMS:
+        return audit_stems_of(item.only(entry))
     if item.name in layout.ATTACK_ITEMS:
         return [layout.ATTACK.format(experiment=entry.experiment, attack=entry.method)]
     where = {"experiment": entry.experiment, "method": entry.method}
@@ -75,6 +85,7 @@ def keep(config: Config, configfile: Path | None, folder: Path) -> None:
     manifest = Manifest(
         scale=config.scale,
         configfile=configfile.as_posix() if configfile else None,
-        items=[item_of(name, config) for name in TABLES],
+        items=[item for name, item in items_of(config).items() if name in TABLES],
+        stems=ledger_stems(config),
     )
     (folder / "manifest.json").write_text(manifest.model_dump_json(indent=1), encoding="utf-8")

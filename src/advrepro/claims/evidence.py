@@ -1,5 +1,6 @@
 """The runs that a ledger is decided from, and the form in which a quantity is read off them."""
 
+import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -31,6 +32,7 @@ class Measure:
     doubts: tuple[str, ...] = ()  # why this is not the published experiment
     flags: tuple[str, ...] = ()  # what went wrong in it
     remark: str = ""
+    most: float = math.inf  # where an interval is cut
     population: str = ""  # images pair only within one
     timed_on: frozenset[str] = frozenset()
 

@@ -87,7 +87,7 @@ def _alone(measure: Measure) -> Estimate:
         case "median":
             return intervals.median(measure.values)
         case "seeds":
-            return intervals.mean(measure.values, "t_seeds")
+            return intervals.mean(measure.values, "t_seeds", measure.most)
     return Estimate(float(measure.values.mean()))
 
 
@@ -96,7 +96,9 @@ def _compared(first: Measure, operation: str, samples: list[Any], paired: bool) 
     if first.kind in ("exact", "tally"):
         return Estimate(float(combine(a.mean(), b.mean())))
     if first.kind == "seeds":
-        return intervals.signed_mean(combine(a, b), "t_seeds")
+        return (
+            intervals.difference(a, b) if operation == "minus" else intervals.mean(a / b, "t_seeds")
+        )
     summary: Callable[[Any], Any] = np.median if first.kind == "median" else np.mean
     return intervals.bootstrap(lambda a, b: combine(summary(a), summary(b)), a, b, paired=paired)
 

@@ -1,5 +1,6 @@
 """Quantities of adversarial training: each has a value for each seed."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -66,6 +67,7 @@ def trained(evidence: Evidence, metric: str, experiment: str, method: str) -> Me
         0 if tally else 2,
         tuple(doubts),
         _summary(f"{experiment} {method}", flags),
+        most=math.inf if metric == "seconds" else 100,
         timed_on=frozenset(hardware if metric == "seconds" else ()),
     )
 

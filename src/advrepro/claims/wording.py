@@ -140,8 +140,8 @@ def _named(some: list[Finding], found: list[Finding]) -> str:
 def _untested(found: list[Finding]) -> str:
     readings = [each.reading for each in found if each.reading]
     doubts = list(dict.fromkeys(doubt for reading in readings for doubt in reading.doubts))
-    # Beside stand-in data, no other doubt matters.
-    doubts = [STAND_IN] if STAND_IN in doubts else doubts
+    if STAND_IN in doubts:  # beside which nothing else matters
+        return f"The runs used {STAND_IN}."
     sentences = [f"The runs used {listed(doubts)}."] if doubts else []
     if missing := [each for each in found if not each.reading]:
         sentences.append(f"Not run{_named(missing, found)}.")
