@@ -10,6 +10,7 @@ import pandas as pd
 import torch
 from torch import nn
 
+from advrepro.code_hash import code_hash
 from advrepro.config.experiments import Check, Compute
 from advrepro.config.training import Network, Recipe, Threat
 from advrepro.data.checkpoints import CHECKPOINTS
@@ -25,7 +26,7 @@ from advrepro.models.build import build, standardised
 from advrepro.models.trial import try_out
 from advrepro.models.weights import save_weights
 from advrepro.progress import log
-from advrepro.training.fingerprint import factory_code, training_code
+from advrepro.training.fingerprint import factory_code, users_code
 from advrepro.training.own_method import OwnTrainer
 from advrepro.training.probe import accuracies
 from advrepro.training.trainer import Trainer
@@ -64,7 +65,7 @@ def main(
     settings: dict[str, Any] = {"network": network, "recipe": recipe, "seed": seed}
     settings |= {"compute": compute} | ({"threat": threat, "probe": probe} if threat else {})
 
-    code = training_code(network, method)
+    code = code_hash("advrepro.jobs.train") + users_code(network, method)
     with resumable(rows, settings, code, [images], device, save_seconds) as saved:
         history: list[Row] = []
         warmup, passes = Stopwatch(device), 1.0

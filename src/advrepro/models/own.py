@@ -39,7 +39,7 @@ class Fitted(nn.Module):
             images = images.repeat(1, 3, 1, 1)
         outputs = self.model(self.standardise(images))
         # Inception in training, and Hugging Face's models, return more than the logits.
-        return getattr(outputs, "logits", outputs) if isinstance(outputs, tuple | dict) else outputs
+        return getattr(outputs, "logits", outputs)
 
     def forward(self, images: Tensor) -> Tensor:
         return self.outputs(images).index_select(-1, self.order)

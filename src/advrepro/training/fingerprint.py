@@ -22,6 +22,12 @@ def factory_code(network: Network) -> str:
     return user_code.fingerprint(network.architecture) if network.origin == "factory" else ""
 
 
+def users_code(network: Network, method: Method | None) -> str:
+    weights = _checksum(network.weights_file) if network.weights_file else ""
+    own_method = user_code.fingerprint(method.code) if method and method.code else ""
+    return factory_code(network) + weights + own_method
+
+
 def training_code(network: Network, method: Method | None = None) -> str:
     """Our code, less what this job does not run, and the user's code and weights."""
     unused = [
@@ -29,10 +35,5 @@ def training_code(network: Network, method: Method | None = None) -> str:
         *([] if method and method.code else ONLY_WITH_OWN_METHOD),
         *(ONLY_WITH_OWN_MODEL if network.is_shipped else []),
     ]
-    parts = [
-        code_hash("advrepro.jobs.train", without=[f"advrepro.{name}" for name in unused]),
-        factory_code(network),
-        _checksum(network.weights_file) if network.weights_file else "",
-        user_code.fingerprint(method.code) if method and method.code else "",
-    ]
-    return " ".join(filter(None, parts))
+    ours = code_hash("advrepro.jobs.train", without=[f"advrepro.{name}" for name in unused])
+    return ours + users_code(network, method)

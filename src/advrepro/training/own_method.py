@@ -32,8 +32,8 @@ class OwnTrainer(Trainer):
         self.seed = self.noise_generator.initial_seed()
         self._seed_other_libraries()
 
-        found = user_code.load(code)
-        self.instance = None
+        found: Any = user_code.load(code)
+        self.instance: object = None
         if inspect.isclass(found):
             user_code.check_call(self.label, found, **given)
             with user_code.blaming(self.label):
