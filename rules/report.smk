@@ -3,7 +3,7 @@
 import atexit
 
 from advrepro.analysis.items import AUDIT_ITEMS, CURVES, FIGURES, TABLES, files_of, items_of
-from advrepro.report.titles import browser_caption, category_of, title_of
+from advrepro.report.titles import browser_caption
 
 PAPER = Path(workflow.basedir) / "paper"
 REPORT = f"{OUT}/paper.pdf"
@@ -32,21 +32,7 @@ TARGETS = {name: [name] for name in PRODUCTS}
 TARGETS |= {"fogdm": layout.FOGDM_ITEMS, "mirp": [*layout.MIRP_ITEMS, CURVES]}
 
 
-report: "../paper/captions/workflow.rst"
-
-
-def browsable(path, form):
-    """An item's file, as `snakemake --report` lists it."""
-    return report(
-        path,
-        caption="../paper/captions/item.rst",
-        category=lambda wildcards: category_of(wildcards.item),
-        labels=lambda wildcards: {
-            "Item": wildcards.item,
-            "Shows": title_of(ITEMS[wildcards.item]),
-            "Form": form,
-        },
-    )
+include: "browser.smk"
 
 
 for target, members in TARGETS.items():
@@ -74,7 +60,7 @@ rule figure:
         mem_mb=1000,
         runtime=5,
     params:
-        settings=lambda w: as_json(item=ITEMS[w.item]),
+        settings=lambda w: as_inert_json(item=ITEMS[w.item]),
         caption=lambda w: browser_caption(ITEMS[w.item], CONFIG),
         code=code_hash("advrepro.jobs.figure"),
         results=lambda w, output: Path(output.pdf).parents[1],
@@ -100,7 +86,7 @@ rule table:
         mem_mb=1000,
         runtime=5,
     params:
-        settings=lambda w: as_json(item=ITEMS[w.item]),
+        settings=lambda w: as_inert_json(item=ITEMS[w.item]),
         caption=lambda w: browser_caption(ITEMS[w.item], CONFIG),
         code=code_hash("advrepro.jobs.table"),
         results=lambda w, output: Path(output.csv).parents[1],
@@ -168,7 +154,7 @@ rule typeset:
         mem_mb=1000,
         runtime=5,
     params:
-        settings=lambda w: as_json(config=CONFIG, items=list(ITEMS.values())),
+        settings=lambda w: as_inert_json(config=CONFIG, items=list(ITEMS.values())),
         code=code_hash("advrepro.jobs.typeset"),
         results=lambda w, output: Path(output.pdf).parent,
         paper=lambda w, input: Path(input.published).parent,

@@ -3,7 +3,7 @@
 #import "style.typ": accent, alert, grey
 
 #let ledger = facts.ledger
-#let authors = (fogdm: "Tan and Pu", mirp: "Mohandas et al.")
+#let authors = ledger.authors
 #let topics = (toy: "toy problem", pets: "Pets", mnist: "MNIST", training: "training")
 #let looks = (
   "holds": (sign: "✓", fill: accent.darken(15%), ink: white, stroke: none),
@@ -42,8 +42,8 @@
 
 // A claim is one cell, so that no page breaks within it.
 #let entry(claim, explained) = table.cell(breakable: false, grid(
-  columns: (0.95cm, 1fr),
-  [#badge(claim.verdict) *#claim.id*#anchor(claim)],
+  columns: (1.02cm, 1fr),
+  [#badge(claim.verdict)#h(3.5pt)*#claim.id*#anchor(claim)],
   {
     let whose = text(8.6pt, fill: grey, authors.at(claim.paper))
     block(below: 0.65em, grid(columns: (1fr, auto), column-gutter: 1em, strong(claim.claim), whose))

@@ -9,7 +9,7 @@
 #let show-items(names) = for name in names {
   (if "table" in items.at(name) { tabled } else { drawn })(name, introduced(name))
 }
-#let left-out(what, key) = emph[This run leaves out #what; #raw(key) in the configuration turns it on.]
+#let left-out(what, key) = emph[This run leaves out #what\; #raw(key) in the configuration turns it on.]
 #let at-largest(name) = [
   In #refer(name), at #items.at(name).tuned.budgets.last(), the median distance #spread(name, "median_l2").
 ]
@@ -47,7 +47,7 @@ attacks run in correct form: from the image, with no target class, inside $[0, 1
 margin @margin where they use one. CW, FOGDM, GSDM, DDN and FMN lower their rate along a cosine and
 return their nearest success. PGD bounds each pixel's change rather than the L2 distance, so this
 measure does not favour it. An attack that the configuration adds to the paper's five joins them with its own
-settings, and is tuned only if it is given ranges. The images are held out: for Pets we train a second network with a test split, by default
+settings, and is tuned only if it is given ranges. The images are held out: the Pets experiment is repeated with a test split, by default
 without merging breeds.
 
 For every budget, each of our attacks is tuned by the same derivative-free search (SciPy's COBYQA), with the
@@ -82,7 +82,7 @@ code. _As printed_ follows the paper's Algorithms 1 and 2 to the letter, which c
 The algorithms give no value for their rate, so we infer it from the code, as we do all else that
 they leave open; a poor result there speaks of the printed text and our reading of it, and not of
 the method. _Corrected_ is the tuned attack of the equal budgets. All three face the same held-out
-images, so on Pets neither the network nor the images are those of @fogdm_table1.
+images, so on Pets they come from the repeated experiment, and not from that of @fogdm_table1.
 #if attacked("ways").len() == 0 { left-out([this comparison], "audit.mnist") }
 
 #show-items(attacked("ways"))

@@ -34,8 +34,8 @@ Each run stores the code, machine and data that produced it. This appendix gathe
 
 == Configuration
 
-All settings that have a value, after merging and validation. Folders are left out, also from
-the names of files.
+All settings that have a value, after merging and validation. The folders of data and results
+are left out, and a file outside the working folder is given by its name alone.
 
 #{
   show table: set text(8.6pt)

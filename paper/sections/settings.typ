@@ -1,5 +1,5 @@
 #import "../lib/facts.typ": *
-#import "../lib/settings.typ": mark, matrix, value-of
+#import "../lib/settings.typ": mark, matrix
 #import "../lib/style.typ": breakable, grey, ruled, stripes
 
 = Settings <settings>
@@ -41,8 +41,8 @@ on that method.
     ([PGD restarts $r$], "evaluation.restarts"),
     ([PGD step $s slash epsilon$], "evaluation.step"),
   ),
-  // Published weights are used as they are.
-  hide: key => ".recipe." in key and value-of(key.split(".").first() + ".network.weights") == "published",
+  // Published weights, or a user's, may be used as they are.
+  hide: key => ".recipe." in key and not experiments.at(key.split(".").first()).trained,
 )
 
 == Methods of adversarial training

@@ -23,6 +23,6 @@ the papers do not give; @departures marks each one that we inferred. What reprod
 #for verdict in ledger.verdicts.filter(each => each.count > 0) [
   == #headings.at(verdict.name)
 
-  #block(sticky: true)[#badge(verdict.name) #verdict.meaning]
+  #block(sticky: true)[#badge(verdict.name)#h(5pt)#verdict.meaning]
   #claims-with(verdict)
 ]

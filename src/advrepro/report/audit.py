@@ -16,7 +16,7 @@ SIZES = ("audit.", "autoattack.")
 def cuts(settings: dict[str, Setting]) -> list[tuple[str, str, str]]:
     """Each size that is not the full audit's: its key, this run's value and the full one."""
     return [
-        (key, each.value or "left out", each.reference or "")
+        (key, each.value or ("not set" if "held_out" in key else "left out"), each.reference or "")
         for key, each in settings.items()
         if each.origin == "audit" and each.changed and key.startswith(SIZES)
     ]

@@ -39,7 +39,7 @@ def draw_sweep(_: Item, results: Path) -> Figure:
 def draw_probes(item: Item, results: Path) -> Figure:
     experiments = list(dict.fromkeys(entry.experiment for entry in item.entries))
     styles = {method: line_style(index) for index, method in enumerate(item.titles)}
-    height = 1.85 * len(experiments) + 0.1 + 0.05 * len(styles)
+    height = 1.85 * len(experiments) + 0.1
     figure = Figure(figsize=(WIDTH, height), layout="constrained")
     bands = figure.subfigures(len(experiments), squeeze=False)
     for experiment, band in zip(experiments, bands.flat, strict=True):

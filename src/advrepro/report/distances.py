@@ -28,8 +28,7 @@ def draw_distances(item: Item, results: Path) -> Figure:
     ]
     columns = 2 if len(budgets) in (1, 3) else 3
     rows = math.ceil((len(budgets) + 1) / columns)
-    height = 1.7 * rows + 0.15 + 0.05 * len(runs)
-    figure = Figure(figsize=(WIDTH, height), layout="constrained")
+    figure = Figure(figsize=(WIDTH, 1.8 * rows + 0.1), layout="constrained")
     reach = _reach([sample for each in samples for sample in each])
     for index, (budget, each) in enumerate(zip(budgets, samples, strict=True)):
         axes = figure.add_subplot(rows, columns, index + 1)

@@ -169,6 +169,7 @@ def _experiment(
         "channels": training.data.shape[0],
         "described": captions.describe_data(training, name),
         "model": captions.describe_model(training),
+        "trained": not training.rows.empty,
         "sample": sample,
         "status": status,
     }

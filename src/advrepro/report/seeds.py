@@ -28,7 +28,7 @@ COLLAPSE: dict[str, Any] = {"color": VERMILION, "linestyle": "", "marker": "X", 
 def draw_epochs(item: Item, results: Path) -> Figure:
     rows = math.ceil(len(item.entries) / COLUMNS)
     columns = math.ceil(len(item.entries) / rows)
-    figure = Figure(figsize=(WIDTH, 1.25 * rows + 0.55), layout="constrained")
+    figure = Figure(figsize=(WIDTH, 1.25 * rows + 0.4), layout="constrained")
     first = None
     for index, entry in enumerate(item.entries):
         axes = figure.add_subplot(rows, columns, index + 1, sharex=first, sharey=first)

@@ -52,7 +52,7 @@ TEXTS = {
         "and sample, are repeated beside each way.",
     ),
     "retrained": (
-        "The attacks of the {} experiment on LeNets that we trained",
+        "The attacks of the {} experiment on retrained networks",
         "Means over the networks, with the lowest and highest accuracy. The published values are "
         "for the authors’ one network.",
     ),

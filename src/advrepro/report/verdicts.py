@@ -5,7 +5,6 @@ from typing import Any
 import pandas as pd
 
 from advrepro.claims.verdicts import VERDICTS
-from advrepro.report.text import listed
 from advrepro.report.web import page, row, tag
 
 MEANINGS = {
@@ -15,14 +14,9 @@ MEANINGS = {
     "fails": "Our result misses at least one part of the rule.",
     "not tested": "This run cannot decide the claim. Any number beside it is for orientation only.",
 }
-HEADINGS = {
-    "id": "No.",
-    "paper": "Paper",
-    "claim": "Claim",
-    "published": "Published",
-    "measured": "Ours",
-}
-HEADINGS |= {"beside": "Beside it", "rule": "Rule", "verdict": "Verdict", "reason": "Why"}
+AUTHORS = {"fogdm": "Tan and Pu", "mirp": "Mohandas et al."}
+FIELDS = {"published": "Published", "measured": "Ours", "beside": "Beside it", "rule": "Rule"}
+FIELDS |= {"verdict": "Verdict", "reason": "Why", "command": "Full test"}
 
 
 def arranged(ledger: pd.DataFrame) -> dict[str, Any]:
@@ -37,22 +31,24 @@ def arranged(ledger: pd.DataFrame) -> dict[str, Any]:
     topics = ledger.groupby("group", sort=False)
     return {
         "count": len(ledger),
+        "authors": AUTHORS,
         "topics": {name: claims.to_dict("records") for name, claims in topics},
         "verdicts": verdicts,
     }
 
 
 def ledger_page(ledger: pd.DataFrame, scale: str) -> str:
-    names = [*HEADINGS.values(), "Full test"]
-    markup = ["<table><thead>", row(tag("th", name) for name in names), "</thead><tbody>"]
+    markup = []
     for verdict in VERDICTS:
-        claims = ledger.loc[ledger.verdict == verdict, [*HEADINGS, "command"]]
-        heading = tag(
-            "th", f"{verdict.capitalize()}. {MEANINGS[verdict]}", f'colspan="{len(names)}"'
-        )
-        markup += [row([heading])] * (not claims.empty)
-        markup += [row(tag("td", str(cell)) for cell in claim) for claim in claims.to_numpy()]
-    counts = listed(f"{(ledger.verdict == verdict).sum()} {verdict}" for verdict in VERDICTS)
-    summary = f"Verdicts on {len(ledger)} claims at the {scale} scale: {counts}."
-    notes = [f"{summary} Brackets hold 95% intervals."]
-    return page("The ledger of claims", notes, [*markup, "</tbody></table>"])
+        if claims := ledger[ledger.verdict == verdict].to_dict("records"):
+            markup += [tag("h2", verdict.capitalize()), tag("p", MEANINGS[verdict])]
+            markup += ["<table>", *map(_claim, claims), "</table>"]
+    counts = "; ".join(f"{verdict}: {(ledger.verdict == verdict).sum()}" for verdict in VERDICTS)
+    summary = f"{len(ledger)} claims, at the {scale} scale. {counts.capitalize()}."
+    return page("The ledger of claims", [f"{summary} Brackets hold 95% intervals."], markup)
+
+
+def _claim(claim: dict[Any, Any]) -> str:
+    heading = f"{claim['id']}. {claim['claim']} ({AUTHORS[claim['paper']]})"
+    lines = [[tag("td", name), tag("td", claim[key])] for key, name in FIELDS.items() if claim[key]]
+    return "\n".join(map(row, [[tag("th", heading, 'colspan="2"')], *lines]))

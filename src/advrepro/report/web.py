@@ -7,7 +7,7 @@ from advrepro.report.tables import Display, Row
 
 STYLE = """
 body { font: 15px/1.4 system-ui, sans-serif; margin: 1.5em; color: #222; background: white }
-h1 { font-size: 1.25em; color: #0b5a8a }
+h1, h2 { font-size: 1.25em; color: #0b5a8a }
 p { max-width: 60em }
 table { border-collapse: collapse; border-block: 2px solid }
 th, td { padding: 0.3em 0.7em; text-align: left; vertical-align: top; white-space: pre-line }
