@@ -18,6 +18,7 @@ include: "rules/audit.smk"
 include: "rules/export.smk"
 include: "rules/report.smk"
 include: "rules/claims.smk"
+include: "rules/targets.smk"
 include: "rules/notebook.smk"
 include: "rules/copies.smk"
 

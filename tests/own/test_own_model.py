@@ -244,6 +244,18 @@ def test_settings_that_cannot_act_are_refused(network, message):
         Network(**network)
 
 
+@pytest.mark.parametrize("scale", ["demo", "small", "paper"])
+@pytest.mark.parametrize("name", ["pets", "mnist", "cifar10"])
+def test_an_own_architecture_takes_nothing_from_the_scales_network(scale, name):
+    network = {"architecture": "private/nets.py:pooled"}
+    typed = {"scale": scale, name: {"network": network}}
+    experiment = getattr(
+        load(merge(yaml.safe_load((ROOT / "config.yaml").read_bytes()), typed)), name
+    )
+    assert experiment.network == Network(**network)
+    assert experiment.recipe.standardise_in_training is None
+
+
 def test_the_photographs_example_fine_tunes_timms_download():
     files = (ROOT / "config.yaml", ROOT / "examples/own_photographs.yaml")
     pets = load(merge(*(yaml.safe_load(file.read_bytes()) for file in files))).pets

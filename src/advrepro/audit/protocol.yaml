@@ -70,7 +70,7 @@ contests:
     cw:
       attack: {kind: cw, title: CW, anneal: true}
       tune:
-        rate: &even_rate {mnist: [0.03, 3], pets: [0.0003, 0.1]}
+        rate: &even_rate {mnist: [0.03, 3], pets: [0.0001, 0.3]}
         c: &c {mnist: [1, 100], pets: [0.01, 10]}
         searches: [2, 8]
         shrink: &shrink {mnist: [0.01, 0.25]} # or black pixels would have almost no gradient
@@ -112,7 +112,7 @@ contests:
         c: {mnist: 5, pets: 1}
         shrink: {mnist: 0.05}
         anneal: true
-      tune: {rate: &plain_rate {mnist: [0.03, 30], pets: [0.003, 3]}}
+      tune: {rate: &plain_rate {mnist: [0.03, 30], pets: [0.001, 10]}}
     momentum:
       attack: {<<: *one_problem, title: Momentum}
       tune: {rate: *plain_rate, momentum: [0.3, 0.99]}

@@ -6,6 +6,7 @@ from contextlib import suppress
 from advrepro.config.data import ANY_CLASS
 from advrepro.config.experiments import Config
 from advrepro.config.explain import hint
+from advrepro.config.sources import origin_of
 from advrepro.config.trees import Keys, Tree, at, merge, replaced, shipped
 from advrepro.data.classes import class_names
 from advrepro.errors import InputError
@@ -19,6 +20,12 @@ def merge_over_scale(scale: Tree, top: Tree, name: str) -> Tree:
     usual = merge(shipped()["scales"][name], shipped())
     settings: Tree = merge(scale, top)
     for experiment, side in SIDES.items():
+        network = at(top, (experiment, "network"))
+        if origin_of(str(at(network, ("architecture",)))) != "built_in":
+            # The scale's width, weights and normalisation are for another architecture.
+            settings = replaced(settings, (experiment, "network"), network)
+            quirk: Keys = (experiment, "recipe", "standardise_in_training")
+            settings = _fit(settings, {quirk: None}, top, usual)
         source = at(settings, (experiment, "data", "source"))
         if source == at(usual, (experiment, "data", "source")) or source is None:
             continue
