@@ -21,7 +21,7 @@ pytestmark = pytest.mark.usefixtures("few_resamples")
 def test_the_claims_are_numbered_as_the_docs_say():
     assert list(CLAIMS) == list(range(1, 57))
     calibrated = [key for key, x in CLAIMS.items() if any(each.calibrated for each in x.checks)]
-    assert calibrated == [7, 17, 27, 28, 52, 53]
+    assert calibrated == [7, 13, 17, 27, 28, 52, 53]
     assert all(CLAIMS[key].beside for key in calibrated)
 
 

@@ -51,7 +51,9 @@ def datasets(config: Config) -> dict[Dataset, AttackAudit]:
 
 def retrained(config: Config) -> list[str]:
     """The experiment, and the study, of each LeNet that the audit trains."""
-    count = config.audit.retrained_lenets if config.audit.mnist else 0
+    network = config.mnist.network
+    wanted = config.audit.mnist and network.is_shipped and network.architecture == "lenet"
+    count = config.audit.retrained_lenets if wanted else 0
     return [f"{RETRAINED}{number}" for number in range(1, count + 1)]
 
 
