@@ -29,3 +29,5 @@ localrules:
     figure,
     table,
     typeset,
+    claims,
+    claims_of_part,
