@@ -3,6 +3,7 @@
 import atexit
 
 from advrepro.analysis.items import AUDIT_ITEMS, CURVES, FIGURES, TABLES, files_of, items_of
+from advrepro.audit.stems import audit_stems
 from advrepro.report.titles import browser_caption
 
 PAPER = Path(workflow.basedir) / "paper"
@@ -128,6 +129,7 @@ rule typeset:
     input:
         products=list(PRODUCTS.values()),
         runs=sorted({file for files in RUN_FILES.values() for file in files}),
+        records=[f"{OUT}/{stem}.json" for part in audit_stems(CONFIG).values() for stem in part],
         ledger=f"{OUT}/claims.csv",
         source=sorted(PAPER.rglob("*.typ")),
         bibliography=PAPER / "references.bib",

@@ -14,11 +14,10 @@
   }
 }
 
-#let item(name, noun, body, caption, position: bottom, placement: none) = {
+#let item(name, noun, body, caption, position: bottom) = {
   let shown = figure(
     body,
     ..naming(name, noun),
-    placement: placement,
     caption: figure.caption(position: position)[
       #caption #items.at(name).caption
       #linebreak()
@@ -31,11 +30,11 @@
 // The title and guide that the item also has in LaTeX and HTML.
 #let introduced(name) = [*#items.at(name).title.* #items.at(name).guide]
 
-#let drawn(name, caption, ..options) = {
+#let drawn(name, caption) = {
   let picture = image.with("/figures/" + name + ".pdf", alt: items.at(name).caption)
   // A grid of many sources is scaled down until it fits a page.
   let fitted = context if measure(picture()).height > 20.5cm { picture(height: 20.5cm) } else { picture() }
-  item(name, "Figure", fitted, caption, ..options)
+  item(name, "Figure", fitted, caption)
 }
 
 #let header(shown) = {

@@ -38,7 +38,9 @@
   pad(left: 2.5cm, ledger.verdicts.map(each => box[#badge(each.name) #each.name: *#each.count*]).join(h(1fr)))
 }
 
-#let lines(cell) = cell.split("\n").filter(line => line != "").map(line => block(spacing: 0.5em, line)).join()
+// An interval stays on one line, with its value.
+#let unbroken(cell) = cell.replace(regex(" \[[^\]]{1,30}\]"), found => found.text.replace(" ", "\u{a0}"))
+#let lines(cell) = unbroken(cell).split("\n").filter(line => line != "").map(line => block(spacing: 0.5em, line)).join()
 
 // A claim is one cell, so that no page breaks within it.
 #let entry(claim, explained) = table.cell(breakable: false, grid(

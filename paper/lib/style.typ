@@ -37,7 +37,6 @@
   show table: set text(9.5pt)
   show figure: set block(above: 1.3em, below: 1.3em)
   set figure(gap: 0.7em)
-  set place(clearance: 1.3em)
   show figure.caption: it => {
     set align(left)
     set text(9.3pt)

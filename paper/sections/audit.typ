@@ -42,7 +42,8 @@ are their settings. They ask more than the papers set out to show.
 == Attacks at equal budgets
 
 Each attack gets the same number of gradients for an image, and as many steps as they pay for:
-DeepFool spends one on each rival at every step, and CW shares them among its searches over $c$. Our
+DeepFool spends one on each rival at every step, and CW shares them among its searches over $c$. Some
+stop early, so the tables give the passes that were used. Our
 attacks run in correct form: from the image, with no target class, inside $[0, 1]$, and with the true
 margin @margin where they use one. CW, FOGDM, GSDM, DDN and FMN lower their rate along a cosine and
 return their nearest success. PGD bounds each pixel's change rather than the L2 distance, so this

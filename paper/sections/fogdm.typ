@@ -87,4 +87,4 @@ The second experiment attacks a small LeNet on MNIST, where the paper allows muc
     agreement in that row confirms nothing.
   ]
 ]
-#drawn("fogdm_figure9", placement: auto)[*What the attacks of @fogdm_table2 do to an image.* #reading#zero-is("mnist")]
+#drawn("fogdm_figure9")[*What the attacks of @fogdm_table2 do to an image.* #reading#zero-is("mnist")]

@@ -102,7 +102,7 @@ least #facts.thresholds.constant of the images; robust accuracy fell in one epoc
 #facts.thresholds.large_fall points, or by over #facts.thresholds.notable_fall points and more than
 half; or over #facts.thresholds.unusable of the attack's gradients were zero or not finite.
 
-Misleading gradients can make a network look robust @athalye, so each evaluation of a trained network
+Misleading gradients can make a network look robust @athalye, so each evaluation after adversarial training
 is also checked for *gradient masking*. A dagger follows if two passes over the same images give
 different outputs, if accuracy rises by over #facts.thresholds.unbounded.replace("%", " points") as PGD's radius grows, or
 if over #facts.thresholds.unbounded of the images withstand PGD with no bound at all. A network that

@@ -5,7 +5,7 @@
 
 = Provenance <provenance>
 
-Each run stores the code, machine and data that produced it. This appendix gathers those records.
+#block(sticky: true)[Each run stores the code, machine and data that produced it. This appendix gathers those records.]
 
 #ruled(
   ([Record], [Value]),

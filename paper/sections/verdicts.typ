@@ -7,7 +7,8 @@
 We read #ledger.count checkable claims out of the two papers, and put them in our own words. Each has
 a rule, which is ours too, and its verdict follows from that rule and this run's results. Stand-in
 data, a reduced size or an altered setting never decides a claim about a published experiment.
-Brackets hold 95% intervals, and @methods defines the terms.
+Brackets hold 95% intervals, and @methods defines the terms. Sections, equations, figures and tables
+that a claim names are its paper's.
 
 A verdict concerns one sentence, as we could reconstruct its experiment. The claims differ greatly in
 weight, so their counts are no score for a paper. A claim that fails here may hold under settings that

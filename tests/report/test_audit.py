@@ -132,6 +132,17 @@ def test_the_three_ways_share_their_images_and_correct_at_the_papers_budget(made
         assert table.value[way, "fogdm", "arr"] == pytest.approx(arr)
 
 
+def test_only_the_way_with_unusable_gradients_is_flagged(made_up):
+    file = made_up.results / "runs/audit/studies/mnist_ways.csv"
+    rewrite(
+        made_up, file, lambda rows: rows.assign(unusable=0.7 * (rows.variant == "gsdm_printed"))
+    )
+    record = read_record(file).model_copy(update={"unusable_gradients": 0.7})
+    file.with_suffix(".json").write_text(record.model_dump_json())
+    flags = tabulate(made_up, "audit_mnist_ways", "way")[0]["flags"][:, :, "arr"]
+    assert flags[flags != ""].index.tolist() == [("printed", "gsdm")]
+
+
 def test_retrained_lenets_give_a_mean_and_a_range(made_up):
     for number, right in ((1, 10), (2, 20)):
         file = f"runs/audit/studies/mnist_retrained{number}.csv"

@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from advrepro import layout
-from advrepro.analysis.flags import evaluation_flags, training_flags
+from advrepro.analysis.flags import UNUSABLE_SHARE, evaluation_flags, training_flags
 from advrepro.analysis.intervals import Estimate, mean, median, over_seeds, percentage, signed_mean
 from advrepro.analysis.items import Item, contender_stem, victim_of, ways_stem
 from advrepro.analysis.measures import Measured, accuracy, attack_estimates, seed_flags, shared
@@ -92,18 +92,24 @@ def _contender_flags(run: Run, budget: int) -> list[str]:
 def three_ways(item: Item, results: Path) -> Lines:
     of_victim = training_flags(victim_run(results, victim_of(item)))
     study, runs = Run(results, ways_stem(item)), contender_runs(item, results)
-    flags = of_victim + shared(evaluation_flags(study))
     # With few test images, the corrected attacks give some up for tuning.
     common = study.rows[study.rows.image.isin(runs[0].rows.image)]
     for way, suffix in (("coded", ""), ("printed", "_printed")):
         for entry in item.entries:
             rows = common[common.variant == entry.method + suffix]
             if len(rows):  # only FOGDM and GSDM are printed as algorithms
+                flags = of_victim + _variant_flags(study, rows)
                 yield Measured(entry, _way(rows), flags, study, len(rows), {"way": way})
     for entry, run in zip(item.entries, runs, strict=True):
         budget = corrected_budget(run)
         rows, flags = run.rows[run.rows.budget == budget], of_victim + _contender_flags(run, budget)
         yield Measured(entry, _way(rows), flags, run, len(rows), {"way": "corrected"})
+
+
+def _variant_flags(study: Run, rows: pd.DataFrame) -> list[str]:
+    """Where its rows tell, an attack is spared the flag for another's unusable gradients."""
+    sound = "unusable" in rows and rows.unusable.max() <= UNUSABLE_SHARE
+    return [flag for flag in shared(evaluation_flags(study)) if not (sound and "gradients" in flag)]
 
 
 def _way(rows: pd.DataFrame) -> dict[str, Estimate]:

@@ -69,7 +69,7 @@ def trainings(item: Item, results: Path) -> Iterator[Measured]:
 
 def shared(flags: list[str]) -> list[str]:
     """The flags of a study, whose record holds only the worst of its attacks' gradients."""
-    return [flag.replace("the attack's", "one of these attacks'") for flag in flags]
+    return [f"up to {flag}" if "gradients" in flag else flag for flag in flags]
 
 
 def seed_flags(

@@ -8,10 +8,11 @@ import pandas as pd
 
 from advrepro import layout
 from advrepro.analysis import flags
-from advrepro.analysis.items import AUDIT_ITEMS, CURVES, TABLES, Item, audit_stems_of
+from advrepro.analysis.items import AUDIT_ITEMS, CURVES, TABLES, Item
 from advrepro.analysis.published import read_published
 from advrepro.analysis.runs import Run, attack_run, seed_runs, training_runs, victim_run
 from advrepro.analysis.tables import read_table
+from advrepro.audit.stems import audit_stems
 from advrepro.config.experiments import Config
 from advrepro.report import audit, captions
 from advrepro.report.describe import describe
@@ -30,7 +31,7 @@ def gather(
 ) -> Facts:
     settings = compare(config, paper / "settings.yaml")
     stems = [stem for name in layout.ITEMS for stem in layout.runs_of(name, config)]
-    stems += [stem for name in AUDIT_ITEMS if name in items for stem in audit_stems_of(items[name])]
+    stems += [stem for part in audit_stems(config).values() for stem in part]
     runs = [Run(results, stem) for stem in dict.fromkeys(stems)]
     checks = [run for run in runs if run.stem.endswith("/robustness")]
     published = read_published(paper / "published.csv")
