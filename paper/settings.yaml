@@ -144,7 +144,16 @@ audit: # ours: the controls and sizes that the verdicts need, where the papers h
   cifar100.probe: *probe
   autoattack.images: 1000
   audit:
-    mnist: &full {images: 500, budgets: [10, 20, 100, 1000], tuning_images: 40, trials: 24}
+    mnist: &full {images: 500, budgets: [10, 20, 100, 1000], tuning_images: 40, trials: 24, study_images: all}
     pets: *full
     held_out.data: {merge_breeds: false, test_images: 1480}
     order_images: 50
+    retrained_lenets: 3
+    seeds: [0, 1, 2]
+    autoattack: true
+    training:
+      cifar10:
+        [mirp, momentum, fgsm, pgd, carry_momentum, carry_perturbation, mirp_decay_0.2,
+         mirp_decay_0.4, mirp_decay_0.6, pgd3, pgd3_long, mirp_no_momentum, mirp_fresh_noise,
+         mirp_fresh_signs, dong, n_fgsm, standard]
+      cifar100: [mirp, momentum, fgsm, pgd, pgd3]

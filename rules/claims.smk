@@ -9,16 +9,17 @@ PART_STEMS = part_stems(CONFIG)
 STATED = [PAPER / name for name in ("claims.yaml", "published.csv", "settings.yaml")]
 
 
-def stored(stems):
-    return [path for stem in stems for path in run_files(stem).values()]
-
-
 rule claims:
     input:
         runs=stored(LEDGER_STEMS),
         stated=STATED,
     output:
-        csv=report(LEDGER, category="Claims", labels={"item": "claims"}),
+        csv=report(
+            LEDGER,
+            "../paper/captions/ledger.rst",
+            category="Claims",
+            labels={"item": "the ledger, as CSV"},
+        ),
     log:
         f"{OUT}/logs/claims/all.log",
     conda:

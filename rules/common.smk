@@ -57,6 +57,11 @@ def run_files(stem, pictures=False):
     return files | ({"pictures": f"{OUT}/{stem}.npz"} if pictures else {})
 
 
+def stored(stems):
+    """The rows and records of these runs."""
+    return [path for stem in stems for path in run_files(stem).values()]
+
+
 def job(module, options, gpu=False):
     """The shell command for a job, which shows its progress and logs it."""
     python = '"$PYTHON" -m advrepro.gpus {resources.gpu}' if gpu else '"$PYTHON"'

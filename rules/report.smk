@@ -4,6 +4,7 @@ import atexit
 
 from advrepro.analysis.items import AUDIT_ITEMS, CURVES, FIGURES, TABLES, files_of, items_of
 from advrepro.audit.stems import audit_stems
+from advrepro.installation import COMMAND
 from advrepro.report.titles import browser_caption
 
 PAPER = Path(workflow.basedir) / "paper"
@@ -175,6 +176,6 @@ onsuccess:
             closing.append(
                 "That was the demo. For the real datasets at the papers' sizes, run:"
             )
-            closing.append("  uv run snakemake --cores all --config scale=paper")
+            closing.append(f"  {COMMAND} --cores all --config scale=paper")
         # At exit, or Snakemake's own last lines would follow these.
         atexit.register(print, "", *closing, sep="\n", file=sys.stderr)

@@ -49,7 +49,8 @@ margin @margin where they use one. CW, FOGDM, GSDM, DDN and FMN lower their rate
 return their nearest success. PGD bounds each pixel's change rather than the L2 distance, so this
 measure does not favour it. An attack that the configuration adds to the paper's five joins them with its own
 settings, and is tuned only if it is given ranges. The images are held out: the Pets experiment is repeated with a test split, by default
-without merging breeds.
+without merging breeds. Of weights that the configuration supplies, we cannot know which images they
+were trained on.
 
 For every budget, each of our attacks is tuned by the same derivative-free search (SciPy's COBYQA), with the
 same limit on trials, on images other than those it is scored on. The search lowers the geometric

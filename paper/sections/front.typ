@@ -32,7 +32,7 @@
     Published numbers are printed beside those results for orientation only.
     #if faithful.len() > 0 [On #listed(faithful), the data and settings are as published, as far as
       we could establish them.]
-    #if facts.scale != "paper" [The full run is #box(`snakemake --cores all --config scale=paper`).]
+    #if facts.scale != "paper" [The full run is #box(raw(facts.program + " --cores all --config scale=paper")).]
   ]
 ]
 

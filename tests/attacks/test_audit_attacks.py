@@ -114,3 +114,9 @@ def test_the_printed_algorithms_are_their_listings():
 def test_algorithm_1_gives_no_image_where_it_divides_by_zero():
     outcome = evaluate(MODEL, IMAGES, LABELS, Algorithm1(offset=0, steps=3, keep="last"))
     assert torch.equal(outcome.adversarial, IMAGES)
+
+
+def test_fmn_does_not_stall_where_pixels_are_clipped():
+    images = IMAGES.round()  # every step pushes half of these out of [0, 1]
+    labels = MODEL(images).argmax(1)
+    assert evaluate(MODEL, images, labels, FMN(steps=50)).accuracy == 0

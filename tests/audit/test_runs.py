@@ -139,3 +139,14 @@ def test_the_toy_study_of_gradient_descent_is_its_closed_form(tmp_path):
     u1, u2 = 5 * (1 - 0.2 * rows.rate.values) ** steps, 2 * (1 - 4 * rows.rate.values) ** steps
     assert (rows["steps_1e-2"] == (0.1 * u1**2 + 2 * u2**2 < 1e-2).argmax(0)).all()
     assert (rows.settle_u1 == (u1 <= 0.1).argmax(0)).all()
+
+
+def test_the_audit_fits_a_users_trained_weights(tmp_path):
+    (tmp_path / "mine.pt").touch()
+    network = {"weights": str(tmp_path / "mine.pt"), "standardise": "none"}
+    own = {name: {"network": network} for name in ("pets", "mnist")}
+    config = load(merge(RAW, own | {"scale": "small"}))
+    data = config.experiment("pets_held_out").data
+    assert data == config.pets.data.model_copy(update={"test_images": data.test_images})
+    assert plan.retrained(config) == []
+    assert configured("scale: small").experiment("pets_held_out").data.size != data.size

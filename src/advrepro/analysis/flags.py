@@ -24,7 +24,7 @@ def training_flags(run: Run) -> list[str]:
     if len(diverged):
         flags.append(f"diverged in epoch {diverged.iloc[0]:.0f}, when the loss was not finite")
     if epoch := collapse_epoch(run):
-        before, after = epochs.set_index("epoch").robust_accuracy.loc[[epoch - 1, epoch]]
+        before, after = epochs.robust_accuracy[epochs.epoch.between(epoch - 1, epoch)]
         flags.append(
             f"collapsed in epoch {epoch}, when robust accuracy on the probe "
             f"fell from {before:.0%} to {after:.0%}"
@@ -38,7 +38,7 @@ def collapse_epoch(run: Run) -> int | None:
     before = after.shift()
     fall = before - after
     collapsed = fall[(fall > LARGE_FALL) | ((fall > NOTABLE_FALL) & (after < before / 2))]
-    return int(collapsed.idxmax()) if len(collapsed) else None
+    return int(collapsed.index[int(collapsed.argmax())]) if len(collapsed) else None
 
 
 def evaluation_flags(run: Run) -> list[str]:

@@ -7,6 +7,7 @@ from pydantic import BaseModel
 from advrepro import layout
 from advrepro.audit import plan
 from advrepro.config.experiments import RETRAINED, Config, Scale
+from advrepro.installation import COMMAND
 
 CURVES = "mirp_curves"  # the per-epoch probes, which the second paper does not show
 PAPER_FIGURES = [*(name for name in layout.ITEMS if "figure" in name), CURVES]
@@ -70,7 +71,7 @@ class Item(BaseModel, frozen=True):
 
     @property
     def command(self) -> str:
-        return f"snakemake {self.name} --cores all --config scale={self.scale}"
+        return f"{COMMAND} {self.name} --cores all --config scale={self.scale}"
 
     def only(self, *entries: Entry) -> Self:
         return self.model_copy(update={"entries": entries})

@@ -102,8 +102,11 @@ class FMN(FMNSettings, MinimumNorm):
     def next_radius(self, walk: Walk, fooled: Tensor, gap: Tensor) -> Tensor:
         change = cosine(self.adjustment, 0.001, walk.progress)
         best = walk.closest.distance.sqrt()
-        estimate = norm(walk.point - walk.images) + gap
-        outside = torch.where(best.isfinite(), walk.radius * (1 + change), estimate)
+        grown, estimate = walk.radius * (1 + change), norm(walk.point - walk.images) + gap
+        # Pintor et al. take the estimate alone. Clipping to [0, 1] then undoes each jump, and on
+        # MNIST many images stall just short of the boundary, so here the radius always grows.
+        estimate = torch.maximum(estimate, grown.nan_to_num(posinf=0.0))
+        outside = torch.where(best.isfinite(), grown, estimate)
         return torch.where(fooled, torch.minimum(walk.radius * (1 - change), best), outside)
 
     def stretch(self, ratio: Tensor) -> Tensor:

@@ -33,7 +33,7 @@ class Bench:
     def rows(self, attack: Attack, sample: Sampled, batch_size: int | None = None) -> pd.DataFrame:
         indices, chosen = sample
         sources, labels = as_tensors(chosen)
-        how = self.how | {"batch_size": batch_size}
+        how: dict[str, Any] = self.how | {"batch_size": batch_size}
         outcome = evaluate(self.model, sources, labels, attack, self.seed, **how)
         rows = examine(self.model, indices, sources, outcome)
         return rows.assign(unusable=outcome.unusable_gradients, half=outcome.dtype == torch.float16)
@@ -63,15 +63,16 @@ def in_parts(
             for name, (columns, _) in done.items()
         )
         dtype = torch.float16 if table.pop("half").any() else torch.float32
-        unusable = table.pop("unusable").max()
         tuned = {"chosen": {name: chosen for name, (_, chosen) in done.items()}}
-        facts = {"seconds": table["seconds"].sum(), "passes": table["passes"].mean()}
-        facts |= {"unusable_gradients": unusable, "data": bench.data}
+        facts: dict[str, Any] = {
+            "seconds": table["seconds"].sum(),
+            "passes": table["passes"].mean(),
+        }
+        facts |= {"unusable_gradients": table["unusable"].max(), "data": bench.data}
         settings = settings | (tuned if column == "budget" else {})
         save_run(rows, brief(table), settings, device, dtype, None, saved.earlier_seconds, **facts)
 
 
 def brief(table: pd.DataFrame) -> pd.DataFrame:
     """Five digits are plenty, and halve the size of the rows."""
-    floats = table.select_dtypes("floating")
-    return table.assign(**{str(k): x.map("{:.5g}".format) for k, x in floats.items()})
+    return table.apply(lambda x: x.map("{:.5g}".format) if x.dtype.kind == "f" else x)

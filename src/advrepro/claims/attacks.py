@@ -42,6 +42,7 @@ PER_IMAGE: dict[str, tuple[Callable[[pd.DataFrame], Values], Kind, int | None]] 
     "apart_after": (lambda rows: 100 * rows.apart_after, "mean", 1),
     "gradient_norm": (lambda rows: rows.gradient_norm, "median", None),
 }
+PER_CENT = {"outside", "background", "apart_before", "apart_after"}
 
 
 def _measure(metric: str, run: Run, rows: pd.DataFrame, doubts: list[str]) -> Measure:
@@ -57,7 +58,7 @@ def _measure(metric: str, run: Run, rows: pd.DataFrame, doubts: list[str]) -> Me
         return Measure.exact((ones.predicted == int(argument)).sum(), doubts)
     values, kind, decimals = PER_IMAGE[name]
     found = values(rows.set_index("image")).dropna()
-    return Measure(found, kind, decimals, tuple(doubts))
+    return Measure(found, kind, decimals, tuple(doubts), most=100 if name in PER_CENT else np.inf)
 
 
 def _on_victim(evidence: Evidence, experiment: str, measure: Measure) -> Measure:

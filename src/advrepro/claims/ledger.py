@@ -15,6 +15,7 @@ from advrepro.claims.evidence import Evidence
 from advrepro.claims.fidelity import Reference
 from advrepro.claims.readings import published_value, read
 from advrepro.claims.verdicts import VERDICTS, Reader, findings, overall
+from advrepro.installation import COMMAND
 
 __all__ = ["VERDICTS", "decide", "ledger", "read_ledger", "write_ledger"]
 
@@ -65,7 +66,7 @@ def decide(claim: Claim, reader: Reader, published: Published) -> dict[str, Any]
         "rule": wording.rule(claim),
         "verdict": verdict,
         "reason": wording.reason(verdict, found),
-        "command": f"snakemake {targets} --cores all --config scale=paper",
+        "command": f"{COMMAND} {targets} --cores all --config scale=paper",
         "beside": "\n".join([*wording.lines(claim.beside, ours), *(f"† {x}" for x in flags)]),
         "comparisons": len(found),
         "comparisons_run": sum(each.reading is not None for each in found),

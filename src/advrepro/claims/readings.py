@@ -83,7 +83,7 @@ def _alone(measure: Measure) -> Estimate:
         case "share":
             return intervals.percentage(measure.values > 0)
         case "mean":
-            return intervals.mean(measure.values, "t_images")
+            return intervals.mean(measure.values, "t_images", measure.most)
         case "median":
             return intervals.median(measure.values)
         case "seeds":

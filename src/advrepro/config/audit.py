@@ -22,7 +22,8 @@ class AttackAudit(Settings):
     tuning_images: Count  # other held-out images, on which each attack is tuned for each budget
     trials: Count  # settings that each attack may try on them
     study_images: CountOrAll = None  # a cap on the images of each study of a single claim
-    tune: dict[Name, dict[str, Range]] = {}  # for an attack of your own: setting -> range
+    # For an attack of a user's, the range of each setting to tune.
+    tune: dict[Name, dict[str, Range]] = Field(default_factory=dict)
 
 
 class Audit(Settings):
@@ -30,10 +31,10 @@ class Audit(Settings):
 
     mnist: AttackAudit | None = None
     pets: AttackAudit | None = None
-    held_out: dict[str, Any] = {}  # merged over `pets`, for the model with a test split
+    held_out: dict[str, Any] = Field(default_factory=dict)  # merged over `pets`, for a test split
     order_images: Count = 50  # each attacked at every order of Figure 7
     retrained_lenets: Annotated[Whole, Field(ge=0)] = 0
-    training: dict[Literal["cifar10", "cifar100"], tuple[Name, ...]] = {}  # methods
+    training: dict[Literal["cifar10", "cifar100"], tuple[Name, ...]] = Field(default_factory=dict)
     seeds: Annotated[tuple[Seed, ...], Field(min_length=1)] = (0,)
     autoattack: bool = False  # on every network of `training`
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from advrepro.config.data import ANY_CLASS
 from advrepro.config.experiments import Config
 from advrepro.config.explain import hint
-from advrepro.config.sources import origin_of
+from advrepro.config.sources import NAMED_WEIGHTS, origin_of
 from advrepro.config.trees import Keys, Tree, at, merge, replaced, shipped
 from advrepro.data.classes import class_names
 from advrepro.errors import InputError
@@ -18,7 +18,7 @@ TEST_SHARE = 0.2
 def merge_over_scale(scale: Tree, top: Tree, name: str) -> Tree:
     """Merge the top level over a scale, less what that says about the classes of other images."""
     usual = merge(shipped()["scales"][name], shipped())
-    settings: Tree = merge(scale, top)
+    settings = _held_out_fits_the_network(merge(scale, top), top, usual)
     for experiment, side in SIDES.items():
         network = at(top, (experiment, "network"))
         if origin_of(str(at(network, ("architecture",)))) != "built_in":
@@ -37,6 +37,15 @@ def merge_over_scale(scale: Tree, top: Tree, name: str) -> Tree:
             defaults = {"size": side, "test_share": TEST_SHARE if tested else 0}
             settings = merge({experiment: {"data": defaults}}, settings)
     return settings
+
+
+def _held_out_fits_the_network(settings: Tree, top: Tree, usual: Tree) -> Tree:
+    """A user's network may take only one size of image, and their weights one set of classes."""
+    network, data = at(top, ("pets", "network")), ("audit", "held_out", "data")
+    has_file = (at(network, ("weights",)) or "random") not in NAMED_WEIGHTS
+    is_own = has_file or origin_of(str(at(network, ("architecture",)))) != "built_in"
+    unset = {(*data, "size"): is_own, (*data, "merge_breeds"): has_file}
+    return _fit(settings, {keys: None for keys, wanted in unset.items() if wanted}, top, usual)
 
 
 def _any_classes(experiment: str, usual: Tree) -> Mapping[Keys, object]:

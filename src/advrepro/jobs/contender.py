@@ -44,7 +44,7 @@ def main(
     bench = Bench(network, compute, images, weights, seed)
     sample, (_, tuning) = separate_samples(images, contender, seed)
     sources, labels = as_tensors(tuning)
-    how = bench.how | {"compile": False}  # each trial would compile anew
+    how: dict[str, Any] = bench.how | {"compile": False}  # each trial would compile anew
 
     def work(budget: int) -> Part:
         def attack(values: Values) -> Attack:

@@ -10,9 +10,9 @@ from advrepro.analysis.items import CURVES, Entry, Item
 from advrepro.analysis.runs import Run, attack_run, seed_runs, training_runs, victim_run
 from advrepro.config.sources import NAMED_WEIGHTS, origin_of
 from advrepro.report.text import counted, listed, pixels
+from advrepro.report.titles import DATASETS
 from advrepro.user_code import short_name
 
-DATASETS = {"pets": "Pets", "mnist": "MNIST", "cifar10": "CIFAR-10", "cifar100": "CIFAR-100"}
 NETWORKS = {
     "lenet": "LeNet",
     "convnet": "small convolutional network",

@@ -14,13 +14,14 @@ from advrepro.analysis.runs import Run, attack_run, seed_runs, training_runs, vi
 from advrepro.analysis.tables import read_table
 from advrepro.audit.stems import audit_stems
 from advrepro.config.experiments import Config
+from advrepro.installation import COMMAND
 from advrepro.report import audit, captions
 from advrepro.report.describe import describe
 from advrepro.report.provenance import provenance
 from advrepro.report.settings import Setting, compare, listing
 from advrepro.report.tables import display, formatted
 from advrepro.report.text import listed, significant
-from advrepro.report.titles import guide_to, title_of
+from advrepro.report.titles import DATASETS, guide_to, title_of
 from advrepro.report.verdicts import arranged
 
 Facts = dict[str, Any]
@@ -37,6 +38,7 @@ def gather(
     published = read_published(paper / "published.csv")
     return {
         "scale": config.scale,
+        "program": COMMAND,
         "seeds": len(config.training_seeds),
         "ledger": arranged(ledger),
         "audit": {"cuts": audit.cuts(settings), "seeds": len(config.audit.seeds)},
@@ -163,7 +165,7 @@ def _experiment(
     else:
         status = "as published" if training.data.complete and not changed else "altered"
     return {
-        "title": captions.DATASETS[name],
+        "title": DATASETS[name],
         "data": training.data.title
         if status == "stand-in"
         else captions.data_title(training, name),
