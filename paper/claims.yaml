@@ -171,7 +171,7 @@ claims:
       - {label: Training accuracy (%), of: train_accuracy victim pets, at_least: 99.5}
     beside:
       - {label: Held-out accuracy of a model with a test split (%), of: clean_accuracy study pets_ways fogdm}
-    note: The recipe is inferred, and stops once it reaches the published accuracy.
+    note: The full test’s recipe is inferred, and stops once it reaches the published accuracy.
 
   - id: 16
     group: pets

@@ -55,7 +55,8 @@ $
 *DDN* @rony and *FMN* @pintor need no $c$. Both step along the normalised gradient, and hold $delta$
 to an L2 radius that shrinks while the network is fooled and grows while it is not. DDN rescales
 $delta$ to that radius. FMN descends the margin, projects onto the ball, and until its first success
-sets the radius from a linear estimate of the boundary.
+sets the radius from a linear estimate of the boundary. Ours also makes that radius grow at every step,
+without which clipping to $[0, 1]$ can stall it short of the boundary.
 
 == Adversarial training
 
