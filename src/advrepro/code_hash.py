@@ -56,19 +56,26 @@ def _file(module: str) -> Path:
 def _read(module: str) -> dict[str, Definition]:
     """What a module defines or imports at its top level, by name."""
     tree = ast.parse(_file(module).read_bytes())
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
-            node.body = node.body[ast.get_docstring(node) is not None :]
+    drop_docstrings(tree)
+    package = ".".join(_file(module).parent.relative_to(SOURCE).parts)
     statements = [part for statement in tree.body for part in _split(statement)]
     known = {ON_IMPORT, *map(_name, statements)}
     definitions: dict[str, Definition] = defaultdict(Definition)
     for statement in statements:
-        used = {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
+        nodes = list(ast.walk(statement))
+        used = {node.id for node in nodes if isinstance(node, ast.Name)}
         definition = definitions[_name(statement)]
         definition.code += ast.unparse(statement) + "\n"
         definition.mentions |= {f"{module}.{name}" for name in used & known | {ON_IMPORT}}
-        definition.mentions |= set(_imports(statement, module))
+        definition.mentions |= set(_imports(nodes, package))
     return {ON_IMPORT: Definition()} | definitions
+
+
+def drop_docstrings(node: ast.Module | ast.ClassDef | ast.FunctionDef) -> None:
+    node.body = node.body[ast.get_docstring(node, clean=False) is not None :]
+    for child in node.body:
+        if isinstance(child, ast.ClassDef | ast.FunctionDef):
+            drop_docstrings(child)
 
 
 def _split(statement: ast.stmt) -> list[ast.stmt]:
@@ -92,10 +99,9 @@ def _name(statement: ast.stmt) -> str:
     return ON_IMPORT
 
 
-def _imports(statement: ast.stmt, module: str) -> Iterator[str]:
-    """The names in this package that a statement imports, at any depth."""
-    package = ".".join(_file(module).parent.relative_to(SOURCE).parts)
-    for node in ast.walk(statement):
+def _imports(nodes: list[ast.AST], package: str) -> Iterator[str]:
+    """The names of ours that these nodes, which are in `package`, import."""
+    for node in nodes:
         if isinstance(node, ast.Import | ast.ImportFrom):
             origin = ""
             if isinstance(node, ast.ImportFrom):

@@ -22,7 +22,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, PlainSerializer, TypeAdapter, ValidationError
 
-from advrepro.code_hash import SOURCE
+from advrepro.code_hash import SOURCE, drop_docstrings
 from advrepro.config.fields import Real
 from advrepro.errors import InputError
 
@@ -215,9 +215,7 @@ def _parse(file: Path) -> ast.Module:
         tree = ast.parse(file.read_bytes())
     except SyntaxError as error:
         raise InputError(f"{file.name}, line {error.lineno}: {error.msg}") from None
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
-            node.body = node.body[ast.get_docstring(node) is not None :]
+    drop_docstrings(tree)
     return tree
 
 
