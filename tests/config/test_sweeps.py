@@ -61,6 +61,12 @@ def test_the_audit_does_without_a_removed_method():
     assert config.audit.training["cifar10"] == ("mirp",)
 
 
+def test_a_removed_method_leaves_every_table():
+    config = with_settings("methods: {momentum: null}")
+    assert config.tables["mirp_table1"].methods == ("mirp", "fgsm", "pgd")
+    assert config.autoattack.methods == ("mirp", "fgsm", "pgd")
+
+
 def test_the_order_figures_keep_their_attack():
     attacks = with_settings("pets: {attacks: {fogdm: {order: [1.2]}}}").pets.attacks
     assert attacks["fogdm"] == with_settings("{}").pets.attacks["fogdm"]

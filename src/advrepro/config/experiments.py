@@ -204,7 +204,10 @@ class Config(Settings):
                     f"methods ({', '.join(self.methods)})"
                 )
         if not isinstance(self.pets.attacks.get("fogdm"), FOGDMSettings):
-            raise ValueError("pets.attacks.fogdm: must be of kind fogdm, for the order sweep")
+            raise ValueError(
+                "pets.attacks.fogdm: cannot be removed or change its kind, because Figures 7 and 8 "
+                "start from it"
+            )
         if {"{", "}"} & set(str(self.results_dir)):
             raise ValueError(
                 "results_dir: Snakemake reads braces as wildcards; choose another name"

@@ -33,6 +33,8 @@ def _explain(problem: ErrorDetails, swept: RowNames) -> str:
     keys, siblings = _follow(problem["loc"])
     where, typed = dotted(_before_sweeps(tuple(keys), swept)), problem["input"]
     match problem["type"]:
+        case "extra_forbidden" if len(keys) == 1 and (owners := _sections_with(where)):
+            return f"{where}: belongs under {' or '.join(owners)}."
         case "extra_forbidden":
             return f"{where}: unknown key.{hint(keys[-1], siblings)}"
         case "literal_error" if isinstance(typed, list):
@@ -50,15 +52,27 @@ def _explain(problem: ErrorDetails, swept: RowNames) -> str:
         case "union_tag_invalid":
             kind, kinds = problem["ctx"]["tag"], problem["ctx"]["expected_tags"].split("'")[1::2]
             return f"{where}.kind: {kind!r} is not known.{hint(kind, kinds)}"
+        case "union_tag_not_found" if isinstance(typed, Mapping) and "code" in typed:
+            return f"{where}: needs `kind: own` beside its code."
         case "union_tag_not_found":
             return f"{where}.kind: is needed, to say which attack this is"
         case "float_type" | "int_type" if isinstance(typed, list) and typed:
             return f"{where}: takes one number. {_how_to_sweep(keys, typed)}"
         case "tuple_type" if not isinstance(typed, Mapping):
             return f"{where}: should be a list, such as [{typed}]"
+        case "too_short" if problem["ctx"]["min_length"] == 1:
+            return f"{where}: needs at least one entry, but has none left."
+        case "model_type" | "dict_type":
+            inner = _follow((*problem["loc"], ""))[1] if problem["type"] == "model_type" else ()
+            choices = f" Its keys are: {', '.join(inner)}." if inner else ""
+            return f"{where}: takes `key: value` settings, not {typed!r}.{choices}"
     message = problem["msg"].removeprefix("Value error, ")
     got = "" if isinstance(typed, Mapping) else f" (got {typed!r})"
     return f"{where}: {message}{got}" if where else message
+
+
+def _sections_with(key: str) -> list[str]:
+    return [name for name in Config.model_fields if key in _follow((name, ""))[1]]
 
 
 def _how_to_sweep(keys: list[str], values: list[object]) -> str:

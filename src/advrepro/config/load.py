@@ -50,14 +50,14 @@ def _removed_methods(typed: Tree) -> list[str]:
 
 
 def _with_rows_listed(settings: Tree, swept: sweeps.RowNames, removed: list[str]) -> Tree:
-    """Wherever methods are listed, put a swept one's rows. The audit does without removed ones."""
+    """Wherever methods are listed, put a swept one's rows, and leave out a removed one."""
     for keys, names in list(leaves(settings)):
         in_audit = keys[:2] == ("audit", "training")
         in_table = keys[0] in ("tables", "autoattack") and keys[-1] == "methods"
         if (in_audit or in_table) and isinstance(names, list):
             rows: list[object] = []
             for name in names:
-                if not (in_audit and name in removed):
+                if name not in removed:
                     rows += [r for r in swept.get(("methods", str(name)), [name]) if r not in rows]
             settings = replaced(settings, keys, rows)
     return settings
