@@ -139,19 +139,19 @@ claims:
 
   - id: 13
     group: toy
-    claim: FOGDM keeps the two coordinates in step, as GSDM does and GD does not.
-    published: Figure 3c
+    claim: FOGDM keeps the two coordinates in step, better than GD and GSDM do.
+    published: Section 3.2 and Figure 3c
     checks:
       - label: FOGDM’s unevenness over the other’s
         of: unevenness figure 3c
         over: unevenness descents *
         each: *plain
-        at_most: 1
+        less_than: 1
         calibrated: *chosen_start
     beside:
       - {label: Unevenness, of: unevenness *, each: {GD: descents gd, GSDM: descents gsdm, FOGDM: figure 3c}}
       - {label: "FOGDM at its best order, started as the authors’ Algorithm 1 says", of: unevenness descents fogdm}
-    note: Unevenness is the slower coordinate’s time to reach 2% of its start, over the faster’s. The rate is 0.01.
+    note: Unevenness is the slower coordinate’s time to reach 2% of its start, over the faster’s. The rate is 0.01. This is decided on the figure that the paper offers as evidence, and so rests on the start of claim 7.
 
   # ---- Tan and Pu: Pets ----
 
@@ -168,10 +168,13 @@ claims:
     group: pets
     claim: The fine-tuned ResNet-50 fits its training images almost perfectly.
     checks:
-      - {label: Training accuracy (%), of: train_accuracy victim pets, at_least: 99.5}
+      - label: Training accuracy (%)
+        of: train_accuracy victim pets
+        at_least: 99.5
+        calibrated: The paper gives no number of epochs, and we train until its accuracy is reached.
     beside:
       - {label: Held-out accuracy of a model with a test split (%), of: clean_accuracy study pets_ways fogdm}
-    note: The full test’s recipe is inferred, and stops once it reaches the published accuracy.
+    note: The recipe is inferred.
 
   - id: 16
     group: pets
@@ -213,14 +216,14 @@ claims:
 
   - id: 19
     group: pets
-    claim: FOGDM is also faster than the other three attacks (Table 1).
+    claim: FOGDM is also faster than the other three attacks, by the factors of Table 1.
     checks:
-      - {label: Time over FOGDM’s, of: seconds table pets *, over: seconds table pets fogdm, each: &others {DeepFool: deepfool, PGD: pgd, GSDM: gsdm}, near: published, within_share: 0.3}
+      - {label: Time over FOGDM’s, of: seconds study pets_singly *, over: seconds study pets_singly fogdm, each: &others {DeepFool: deepfool, PGD: pgd, GSDM: gsdm}, near: published, within_share: 0.3}
     beside:
       - {label: Success minus FOGDM’s (points), of: success table pets *, minus: success table pets fogdm, each: *others}
       - {label: "All at 10 gradients, time over FOGDM’s", of: seconds study pets_variants *_10, over: seconds study pets_variants fogdm_c1, each: *others}
       - {label: "All at 10 gradients, success minus FOGDM’s", of: success study pets_variants *_10, minus: success study pets_variants fogdm_c1, each: *others}
-    note: The paper adds that no success is lost, which claim 16 decides.
+    note: Timed one image at a time, as the authors did. The paper adds that no success is lost, which claim 16 decides.
 
   - id: 20
     group: pets
@@ -252,7 +255,7 @@ claims:
     beside:
       - {label: Median L∞, of: linf table pets *, each: &theirs {FOGDM: fogdm, GSDM: gsdm}}
       - {label: "Median SSIM, on held-out images", of: ssim study pets_ways *, each: *theirs}
-    note: Only people can judge this. PSNR stands in for them.
+    note: Only people can judge this. PSNR stands in for them. Figure 7’s orders are inferred.
 
   - id: 23
     group: pets
@@ -278,11 +281,13 @@ claims:
     claim: Different orders lead to different optima.
     published: Section 4.1, as a conjecture
     checks:
-      - {label: Pairs still apart once Adam has continued every run (%), of: apart_after orders, above: 50}
+      - {label: Pairs still apart once Adam has continued every run (%), of: apart_by_order orders, above: 50}
     beside:
+      - {label: Images left out (%), of: control_apart orders}
+      - {label: "Pairs still apart, on all images (%)", of: apart_after orders}
       - {label: Pairs apart before (%), of: apart_before orders}
       - {label: Median norm of the gradient where FOGDM stops, of: gradient_norm orders}
-    note: Apart means by over a tenth of the perturbation’s norm.
+    note: Apart means by over a tenth of the perturbation’s norm. An image is left out if Adam also parts two nearly equal starts, since the orders are then not the cause.
 
   # ---- Tan and Pu: MNIST ----
 
@@ -388,7 +393,7 @@ claims:
     beside:
       - {label: "DeepFool’s pixels outside [0, 1] (%)", of: outside study mnist_all deepfool}
       - {label: Its success once clipped and rounded (%), of: success_as_saved study mnist_all deepfool}
-    note: Looks are not judged.
+    note: This is the strong reading of “significant advantages”; in the paper’s own table, GSDM’s arr is lower. Looks are not judged.
 
   - id: 35
     group: mnist
@@ -530,13 +535,13 @@ claims:
   - id: 49
     group: training
     claim: MIRP owes its robustness to reusing the last batch’s perturbation.
-    published: Table 3, which has no random start to compare with
+    published: Our reading of Table 3, which has no random start to compare with
     checks:
       - {label: MIRP’s lead over a fresh start (points), of: accuracy trained cifar10 mirp, minus: accuracy trained cifar10 mirp_fresh_*, each: {uniform noise: noise, random signs: signs}, above: 0}
 
   - id: 50
     group: training
-    claim: A decay of 0.6 gives less robustness than 0.1 (Table 4).
+    claim: A decay of 0.6 gives its published robust accuracy, which is less than at 0.1 (Table 4).
     checks:
       - {label: PGD accuracy at 0.6 (%), of: accuracy trained cifar10 mirp_decay_0.6, near: published, within: 1.5}
       - {label: Lead of 0.1 (points), of: accuracy trained cifar10 mirp, minus: accuracy trained cifar10 mirp_decay_0.6, above: 0}

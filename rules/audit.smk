@@ -46,7 +46,7 @@ use rule study as duel with:
     log:
         f"{OUT}/logs/audit/duel_{{experiment}}_{{method}}_seed{{seed}}.log",
     params:
-        settings=lambda w: study_settings(plan.duel(CONFIG, w.method), split="test"),
+        settings=lambda w: study_settings(plan.duel(CONFIG, w.method)),
         code=lambda w: attack_code(
             "advrepro.jobs.study", plan.duel(CONFIG, w.method).attacks.values()
         ),
@@ -68,7 +68,7 @@ rule contender:
     resources:
         gpu=GPUS,
         mem_mb=memory_mb,
-        runtime=minutes(at_paper=180),
+        runtime=minutes(at_paper=480),
     params:
         settings=contender_settings,
         code=lambda w: attack_code("advrepro.jobs.contender", [contender_of(w).attack]),

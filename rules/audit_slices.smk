@@ -21,11 +21,10 @@ def victim_files(experiment):
     return {name: file.replace("{experiment}", experiment) for name, file in files.items()}
 
 
-def study_settings(study, split=None):
+def study_settings(study):
     experiment = CONFIG.experiment(study.experiment)
-    return on_network(
-        experiment, study=study, split=split or experiment.sample.split, seed=CONFIG.seed
-    )
+    split = "test" if study.held_out else experiment.sample.split
+    return on_network(experiment, study=study, split=split, seed=CONFIG.seed)
 
 
 def contender_settings(wildcards):

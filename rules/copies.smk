@@ -1,4 +1,5 @@
-# Stop, rather than print today's settings beside a copied run that was made with others.
+# Stop, rather than print today's settings beside a copied run that was made with others, or
+# replace a copied run only because its weights were left behind.
 
 import atexit
 import os
@@ -12,6 +13,18 @@ def copied_runs_complaint():
     return copied_runs.complaint((each.output.rows, each.params.settings) for each in stored)
 
 
+def overwriting_complaint():
+    trainings = [each for each in workflow.dag.needrun_jobs() if each.output.get("weights")]
+    return copied_runs.without_weights(
+        each.output.rows
+        for each in trainings
+        if Path(each.output.record).is_file()
+        and not Path(each.output.weights).is_file()
+        and workflow.persistence.metadata(each.output.record) is None
+        and not workflow.dag.reason(each).forced
+    )
+
+
 @atexit.register
 def check_when_idle():
     """With nothing to do Snakemake calls no handler, and would call stale results up to date."""
@@ -22,5 +35,5 @@ def check_when_idle():
 
 
 onstart:
-    if problem := copied_runs_complaint():
+    if problem := copied_runs_complaint() or overwriting_complaint():
         sys.exit(problem)

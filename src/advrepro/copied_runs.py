@@ -8,6 +8,11 @@ from typing import Any
 from advrepro.records import read_record
 
 REMEDY = "Set these back, or delete those runs to have them made again."
+WOULD_REPLACE = "New runs need the weights of these copied ones, which would be trained over:"
+HOW_TO_KEEP = (
+    "Copy images/ and weights/ as well; or ask only for what was run, as with "
+    "`--config audit=null` if that had no audit; or delete these runs to have them made again."
+)
 
 
 def complaint(runs: Iterable[tuple[str, str]]) -> str:
@@ -21,6 +26,12 @@ def complaint(runs: Iterable[tuple[str, str]]) -> str:
         stored = read_record(Path(rows)).settings
         lines += [f"  {rows}: {line}" for line in _differences(stored, wanted)]
     return "\n".join(["Some runs were made with other settings:", *lines, REMEDY]) if lines else ""
+
+
+def without_weights(rows: Iterable[str]) -> str:
+    """Why training must not start, given copied runs whose weights are needed but absent."""
+    lines = [f"  {each}" for each in sorted(rows)]
+    return "\n".join([WOULD_REPLACE, *lines, HOW_TO_KEEP]) if lines else ""
 
 
 def _differences(stored: Any, wanted: Any, keys: tuple[str, ...] = ()) -> Iterator[str]:

@@ -21,7 +21,7 @@ pytestmark = pytest.mark.usefixtures("few_resamples")
 def test_the_claims_are_numbered_as_the_docs_say():
     assert list(CLAIMS) == list(range(1, 57))
     calibrated = [key for key, x in CLAIMS.items() if any(each.calibrated for each in x.checks)]
-    assert calibrated == [7, 13, 17, 27, 28, 52, 53]
+    assert calibrated == [7, 13, 15, 17, 27, 28, 52, 53]
     assert all(CLAIMS[key].beside for key in calibrated)
 
 
@@ -120,14 +120,20 @@ def test_one_dataset_refutes_the_lead_over_the_best_rival(world):
 def test_seeds_that_collapse_are_counted_apart(world):
     evidence = evidence_in(world.results)
     mirp = Comparison("accuracy_uncollapsed trained cifar100 mirp")
-    for seed, doubts in enumerate([True, True, False]):
+    for seed, survivors in enumerate([True, True, False]):
         where = {"experiment": "cifar100", "method": "mirp", "seed": seed}
         evidence.run(layout.TRAINING.format(**where)).rows.loc[20:, "robust_accuracy"] = 0
         evidence.run(layout.ROBUSTNESS.format(**where)).rows["wong"] = -2
         found = read(mirp, evidence)
-        assert ("seeds that collapsed" in found.doubts) == doubts
-        assert (found.estimate.value > 40) == doubts
+        assert not found.doubts and (found.estimate.value > 40) == survivors
     assert "† cifar100 mirp, seed 0: collapsed in epoch 21" in decided(evidence, 42)[42]["beside"]
+
+
+def test_orders_are_not_credited_with_what_adam_does_alone(world):
+    evidence = evidence_in(world.results)
+    assert decided(evidence, 25)[25]["verdict"] == "holds"
+    evidence.run(layout.ORDER_STUDY).rows["control_apart"] = 1.0
+    assert decided(evidence, 25)[25]["verdict"] == "inconclusive"
 
 
 def test_a_failed_masking_check_shows_beside_the_verdict(world):

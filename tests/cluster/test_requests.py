@@ -14,6 +14,10 @@ ON_A_GPU = {
     "order_sweep",
     "robustness",
     "autoattack_suite",
+    "study",
+    "duel",
+    "contender",
+    "order_study",
 }
 
 

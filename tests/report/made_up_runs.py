@@ -201,6 +201,7 @@ class MadeUp:
         )
         norms = self.random.random(len(rows))
         rows = rows.assign(twins=0, apart_before=1.0, apart_after=0.75, gradient_norm=norms)
+        rows["control_apart"] = 0.0
         settings = {"attack": pets.attacks["fogdm"], "sweep": sweep, "split": pets.sample.split}
         self._save(layout.ORDER_STUDY, rows, pets.data, self._on("pets", images=count, **settings))
 

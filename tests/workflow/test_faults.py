@@ -143,6 +143,14 @@ def test_copied_runs_with_other_settings_are_refused(unbroken, tmp_path):
     assert "recipe.epochs was 8, and is now 9" in laptop.run(TABLE, fails=True, cifar10=changes)
 
 
+def test_copied_runs_are_not_trained_over_for_want_of_their_weights(unbroken, tmp_path):
+    laptop = tiny_project(tmp_path)
+    shutil.copytree(unbroken.results / "runs", laptop.results / "runs")
+    next(laptop.results.rglob("robustness.csv")).unlink()
+    assert "would be trained over" in laptop.run(TABLE, fails=True)
+    assert not (laptop.results / "weights").exists() and any(laptop.results.rglob("training.csv"))
+
+
 def test_a_diverged_method_is_flagged_in_a_table_made_from_copied_runs(unbroken, tmp_path):
     laptop = tiny_project(tmp_path / "laptop", tables={TABLE: {"methods": ["mirp", "fgsm"]}})
     laptop.forbid_torch()
@@ -154,9 +162,11 @@ def test_a_diverged_method_is_flagged_in_a_table_made_from_copied_runs(unbroken,
     files = {"images": unbroken.results / "images/cifar10.safetensors", "weights": tmp_path / "w"}
     call("train", recipe=RECIPE | {"rate": 1e30}, rows=rows(layout.TRAINING), **files)
     call("robustness", rows=rows(layout.ROBUSTNESS), **files)
+    mirp = rows(layout.ROBUSTNESS.replace("{method}", "mirp"))
+    settings = {"attack": read_record(mirp).settings["attack"]}
     for stem in (layout.TRAINING, layout.ROBUSTNESS):
         # All methods share one recipe, so the records must not give this one's rate away.
-        record = read_record(rows(stem)).model_copy(update={"settings": {}})
+        record = read_record(rows(stem)).model_copy(update={"settings": settings})
         rows(stem).with_suffix(".json").write_text(record.model_dump_json())
 
     laptop.run(TABLE)

@@ -9,6 +9,8 @@ import pytest
 from checkouts import Checkout
 
 SOURCE = "src/advrepro/"
+STUDIES = "audit/studies/*"
+WITH_DEEPFOOL = ["audit/studies/pets_*", "audit/studies/mnist_[!v]*"]  # all but mnist_variants
 
 
 @pytest.fixture(scope="module")
@@ -56,24 +58,24 @@ def test_comments_docstrings_and_layout_rerun_nothing(project):
 def test_the_papers_text_reruns_only_typesetting(project):
     with project.restoring(main := project.root / "paper/main.typ"):
         main.write_text(main.read_text() + "\nOne more sentence.\n")
-        assert project.plan() == {"paper"}
+        assert project.plan() == {"paper", "claims"}  # claims.html
 
 
 def test_an_edit_to_a_plot_redraws_and_runs_nothing(project):
     plan = plan_after_editing(project, "report/grids.py", "def ")
     assert "figures/fogdm_figure6" in plan
-    assert {name.split("/")[0] for name in plan} == {"figures", "paper"}
+    assert {name.split("/")[0] for name in plan} == {"figures", "paper", "claims"}
 
 
 @pytest.mark.parametrize(
     ("module", "definition", "rerun"),
     [
-        ("attacks/penalty.py", "class GSDM(", ["*/attacks/gsdm"]),
-        ("config/attacks.py", "class DeepFoolSettings(", ["*/attacks/deepfool"]),
+        ("attacks/penalty.py", "class GSDM(", ["*/gsdm", "*/optimisers/sign", STUDIES]),
+        ("config/attacks.py", "class DeepFoolSettings(", ["*/deepfool", *WITH_DEEPFOOL]),
         # Adversarial training's rows hold the accuracy under PGD after each epoch.
-        ("attacks/pgd.py", "class PGD(", ["*/attacks/pgd", "cifar*"]),
+        ("attacks/pgd.py", "class PGD(", ["*/pgd", "cifar*", STUDIES]),
         ("training/adversary.py", "def perturb(", ["cifar*"]),
-        ("training/optimiser.py", "class Optimiser", ["cifar*", "mnist/*", "pets/*"]),
+        ("training/optimiser.py", "class Optimiser", ["cifar*", "mnist*", "pets*", "audit/[!t]*"]),
     ],
 )
 def test_an_edit_reruns_the_runs_that_use_it(project, module, definition, rerun):
@@ -89,14 +91,18 @@ def test_a_new_kind_of_attack_reruns_no_other(project):
         project.edit(settings, '"cw": (', '"mine": ("advrepro.attacks.penalty", "Mine"), "cw": (')
         project.edit(attacks, "class CW(", "class Mine(Penalty): ...\nclass CW(")
         plan = project.plan(mnist={"attacks": {"mine": {"kind": "mine"}}})
-    assert runs(plan) == {"mnist/attacks/mine"}
+    assert runs(plan) == {"mnist/attacks/mine", "audit/mnist/budgets/mine"}
 
 
 def test_an_attacks_setting_reruns_it_and_what_shows_it(project):
-    assert project.plan(mnist={"attacks": {"cw": {"c": 3.5}}}) == {
-        "runs/mnist/attacks/cw",
+    plan = project.plan(mnist={"attacks": {"cw": {"c": 3.5}}})
+    assert runs(plan) == existing_runs(project, "mnist/attacks/cw", "audit/studies/mnist_*")
+    assert {name for name in plan if not name.startswith("runs/")} == {
         "tables/fogdm_table2",
+        "tables/audit_mnist_ways",
+        "tables/audit_mnist_retrained",
         "figures/fogdm_figure9",
+        "claims",
         "paper",
     }
 
@@ -109,12 +115,14 @@ def test_settings_of_a_method_and_of_an_evaluation_rerun_their_own_runs(project)
 
 def test_another_dataset_reruns_its_own_experiment(project):
     plan = project.plan(mnist={"data": {"train_images": 999}})
-    assert {name for name in plan if name.startswith("images/")} == {"images/mnist"}
-    assert runs(plan) == existing_runs(project, "mnist/*")
+    assert {name[:12] for name in plan if name.startswith("images/")} == {"images/mnist"}
+    assert runs(plan) == existing_runs(project, "*mnist*")
 
 
 def test_a_new_seed_reruns_no_other(project):
-    like_the_first = {stem.replace("seed0", "seed5") for stem in existing_runs(project, "cifar*")}
+    controls = existing_runs(project, "*/pgd3/*", "*/n_fgsm/*", "*/duel")  # these have audit.seeds
+    first = existing_runs(project, "*/seed0/*") - controls
+    like_the_first = {stem.replace("seed0", "seed5") for stem in first}
     assert runs(project.plan(training_seeds=[0, 5])) == like_the_first
 
 
@@ -144,7 +152,12 @@ def test_one_item_from_nothing_plans_only_what_it_needs(tmp_path):
 def test_the_runs_alone_are_enough_for_the_whole_report(project, tmp_path):
     laptop = Checkout(tmp_path)
     shutil.copytree(project.results / "runs", laptop.results / "runs", copy_function=shutil.copy)
-    assert {name.split("/")[0] for name in laptop.plan()} == {"figures", "tables", "paper"}
+    assert {name.split("/")[0] for name in laptop.plan()} == {
+        "figures",
+        "tables",
+        "paper",
+        "claims",
+    }
 
 
 def test_a_bad_setting_stops_the_run_before_any_job(tmp_path):

@@ -22,10 +22,10 @@ def correct(rows: pd.DataFrame) -> pd.DataFrame:
     return rows[rows.clean == rows.label]
 
 
-def distances(rows: pd.DataFrame) -> "pd.Series[float]":
-    """For each image that was right to begin with, the L2 change that fooled it, or infinity."""
+def distances(rows: pd.DataFrame, column: str = "l2") -> "pd.Series[float]":
+    """For each image that was right to begin with, the change that fooled it, or infinity."""
     kept = correct(rows)
-    return kept.l2.where(kept.predicted != kept.label, math.inf)
+    return kept[column].where(kept.predicted != kept.label, math.inf)
 
 
 def contender_runs(item: Item, results: Path) -> list[Run]:

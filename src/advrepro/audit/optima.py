@@ -11,6 +11,7 @@ from advrepro.evaluation import evaluate
 OBJECTIVE = {"c", "confidence", "loss", "away_from", "zero_mask", "scores"}
 SETTLING = {"steps": 200, "rate": 0.1, "anneal": True, "keep": "last"}  # enough to undo any start
 APART = 0.1  # of a perturbation's norm
+NUDGE = 1e-6  # to each pixel of the control
 
 
 class _Continued(CW):
@@ -43,6 +44,12 @@ def settle(
     sources, labels = source.expand_as(ends).contiguous(), label.expand(len(ends))
     outcome = evaluate(model, sources, labels, continued, precision="float32")
     return outcome.adversarial, torch.cat(norms)
+
+
+def with_control(ends: Tensor) -> Tensor:
+    """And a nudged copy of the last. On a deep network, Adam alone may set those two apart."""
+    noise = torch.randn(ends[-1:].shape, generator=torch.Generator().manual_seed(0))
+    return torch.cat([ends, (ends[-1:] + NUDGE * noise).clamp(0, 1)])
 
 
 def share_apart(source: Tensor, points: Tensor) -> Tensor:

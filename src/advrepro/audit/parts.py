@@ -27,6 +27,8 @@ class Bench:
         self, network: Network, compute: Compute, images: Path, weights: Path, seed: int
     ) -> None:
         self.files, self.seed, self.how = [images, weights], seed, options(compute)
+        # Left to choose, DeepFool alone would get float32, and with it finer changes and more time.
+        self.how["precision"] = compute.precision.replace("auto", "float32")
         self.data = read_record(images)
         self.model = load_trained(network, self.data, weights).to(self.how["device"]).eval()
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 import yaml
-from pydantic import BaseModel, TypeAdapter
+from pydantic import BaseModel, Field, TypeAdapter
 
 from advrepro.config.attacks import AttackSettings
 from advrepro.config.audit import AttackAudit, Range
@@ -25,6 +25,7 @@ class Study(BaseModel, frozen=True):
     images: int | None
     full_images: int | None = None  # the protocol's, where it sets a number
     batch_size: int | None = None
+    held_out: bool = Field(default=False, exclude=True)  # else on the split of its table
     attacks: dict[str, AttackSettings]
     bases: dict[str, AttackSettings] = {}  # the tables' attacks that these vary, by config key
 
@@ -68,7 +69,7 @@ def studies(config: Config, dataset: Dataset) -> dict[str, Study]:
         full = each["images"]
         cut = {"images": min(full, sizes.study_images or full), "full_images": full}
         found[name] = Study(**each | cut | _varied(config, each["attacks"]))
-    ways = _varied(config, protocol()["ways"][dataset])
+    ways = _varied(config, protocol()["ways"][dataset]) | {"held_out": True}
     found[f"{dataset}_ways"] = Study(experiment=HELD_OUT_OF[dataset], images=sizes.images, **ways)
     return {name: study for name, study in found.items() if study.attacks}
 
@@ -132,4 +133,5 @@ def duel(config: Config, method: str) -> Study:
     for name, each in protocol()["duel"]["attacks"].items():
         others = {key: value for key, value in each.items() if key != "step"}
         attacks[name] = others | {"radius": radius, "step_size": min(each["step"] * radius, 1)}
-    return Study(experiment="cifar10", images=config.cifar10.evaluation.images, attacks=attacks)
+    images = config.cifar10.evaluation.images
+    return Study(experiment="cifar10", images=images, held_out=True, attacks=attacks)

@@ -47,8 +47,10 @@ def on_background(sources: Tensor, images: Tensor) -> Tensor:
 def _measures(model: nn.Module, sources: Tensor, images: Tensor) -> pd.DataFrame:
     device = next(model.parameters()).device
     sources, images = sources.to(device), images.to(device)
+    with torch.backends.cudnn.flags(enabled=True, allow_tf32=False):  # as `evaluate` judges
+        rounded = AsGiven(model).eval()(in_8_bits(images)).argmax(1)
     columns = {
-        "rounded": AsGiven(model).eval()(in_8_bits(images)).argmax(1),
+        "rounded": rounded,
         "psnr": psnr(sources, images),
         "ssim": ssim(sources, images),
         "outside": ((images < 0) | (images > 1)).float().mean(PIXELS),

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from advrepro import layout
+from advrepro.analysis.audit_attacks import distances
 from advrepro.analysis.flags import training_flags
 from advrepro.analysis.runs import Run
 from advrepro.audit.plan import HELD_OUT_OF, Dataset
@@ -17,11 +18,6 @@ from advrepro.claims.evidence import Evidence, Kind, Measure, rows_where
 RIVALS = {"cw": "CW", "pgd": "PGD", "deepfool": "DeepFool", "ddn": "DDN", "fmn": "FMN"}
 
 Values: TypeAlias = "pd.Series[float]"
-
-
-def _needed(rows: pd.DataFrame, column: str) -> Values:
-    """The change that fooled each image that was right to begin with; infinite if none did."""
-    return rows[column].where(rows.predicted != rows.label, math.inf)[rows.clean == rows.label]
 
 
 # Each metric's values, how they are summed up, and its decimals.
@@ -36,13 +32,15 @@ PER_IMAGE: dict[str, tuple[Callable[[pd.DataFrame], Values], Kind, int | None]] 
     "psnr": (lambda rows: rows.psnr, "median", 1),
     "ssim": (lambda rows: rows.ssim, "median", 3),
     "linf": (lambda rows: rows.linf, "median", None),
-    "l2_needed": (lambda rows: _needed(rows, "l2"), "median", None),
-    "arr_needed": (lambda rows: _needed(rows, "relative"), "median", None),
+    "l2_needed": (distances, "median", None),
+    "arr_needed": (lambda rows: distances(rows, "relative"), "median", None),
     "apart_before": (lambda rows: 100 * rows.apart_before, "mean", 1),
     "apart_after": (lambda rows: 100 * rows.apart_after, "mean", 1),
+    "control_apart": (lambda rows: 100 * rows.control_apart, "share", 1),
+    "apart_by_order": (lambda rows: 100 * rows.apart_after[rows.control_apart == 0], "mean", 1),
     "gradient_norm": (lambda rows: rows.gradient_norm, "median", None),
 }
-PER_CENT = {"outside", "background", "apart_before", "apart_after"}
+PER_CENT = {"outside", "background", "apart_before", "apart_after", "apart_by_order"}
 
 
 def _measure(metric: str, run: Run, rows: pd.DataFrame, doubts: list[str]) -> Measure:

@@ -29,7 +29,7 @@ SOURCES: dict[str, Callable[..., Measure]] = {
     "trained": training.trained,
 }
 OPERATIONS: dict[str, Callable[[Any, Any], Any]] = {"minus": operator.sub, "over": np.divide}
-TABLE_2_STUDIES = {"mnist_all", "mnist_singly"}
+AS_IN_TABLES = {"mnist_all": "mnist", "mnist_singly": "mnist", "pets_singly": "pets"}  # studies
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ def _alone(measure: Measure) -> Estimate:
         case "median":
             return intervals.median(measure.values)
         case "seeds":
-            return intervals.mean(measure.values, "t_seeds", measure.most)
+            return intervals.mean(measure.values.dropna(), "t_seeds", measure.most)
     return Estimate(float(measure.values.mean()))
 
 
@@ -119,8 +119,8 @@ def _published(quantity: str, published: Published) -> float:
     match source, where:
         case ("table" | "trained", [experiment, method]):
             pass
-        case ("study", [name, method]) if name in TABLE_2_STUDIES:
-            experiment = "mnist"
+        case ("study", [name, method]) if name in AS_IN_TABLES:
+            experiment = AS_IN_TABLES[name]
         case ("victim", [experiment]):
             method = ""
         case ("orders", _):

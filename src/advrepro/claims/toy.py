@@ -9,13 +9,13 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from advrepro import layout
+from advrepro.audit import SETTLED
 from advrepro.claims.evidence import Evidence, Measure, NotRunError, rows_where
 
 # The paper's problem, stated here again so that the closed form owes nothing to the code it checks.
 CURVATURE = np.array([0.2, 4.0])
 START = np.array([-5.0, -2.0])
 PAPERS_RATE = 0.01  # of Figure 3
-SETTLED = 0.02  # of a coordinate's start, as in the audit's sweep
 
 Points = NDArray[np.float64]  # a row for the start and for each iterate
 Panel = dict[str, Any]

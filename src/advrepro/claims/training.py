@@ -9,7 +9,7 @@ import pandas as pd
 from advrepro import layout
 from advrepro.analysis.flags import collapse_epoch, evaluation_flags, training_flags
 from advrepro.analysis.runs import Run
-from advrepro.claims.evidence import LEAST_SEEDS, Evidence, Measure
+from advrepro.claims.evidence import Evidence, Measure
 
 NO_ROBUSTNESS = 1.0  # per cent: what a table prints as 0
 
@@ -76,11 +76,8 @@ def _uncollapsed(evidence: Evidence, experiment: str, method: str) -> Measure:
     """Without the seeds that collapsed, unless all did: then collapse is the result."""
     every = trained(evidence, "accuracy", experiment, method)
     collapsed = trained(evidence, "seeds_collapsed", experiment, method).values > 0
-    kept = every.values[~collapsed.reindex(every.values.index)]
-    if len(kept) in (0, len(every.values)):
-        return every
-    doubts = ("seeds that collapsed",) * (len(kept) < LEAST_SEEDS)
-    return replace(every, values=kept, doubts=every.doubts + doubts)
+    kept = every.values.mask(collapsed.reindex(every.values.index))  # so they still count as run
+    return every if kept.isna().all() else replace(every, values=kept)
 
 
 def _summary(name: str, flags: dict[int, list[str]]) -> tuple[str, ...]:

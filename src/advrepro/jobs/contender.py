@@ -44,14 +44,13 @@ def main(
     bench = Bench(network, compute, images, weights, seed)
     sample, (_, tuning) = separate_samples(images, contender, seed)
     sources, labels = as_tensors(tuning)
-    how: dict[str, Any] = bench.how | {"compile": False}  # each trial would compile anew
 
     def work(budget: int) -> Part:
         def attack(values: Values) -> Attack:
             return runnable(contender.attack.changed(values).within(budget))
 
         def score(values: Values) -> float:
-            outcome = evaluate(bench.model, sources, labels, attack(values), seed, **how)
+            outcome = evaluate(bench.model, sources, labels, attack(values), seed, **bench.how)
             return shortfall(outcome, sources)
 
         chosen = tune(score, contender.ranges, contender.trials)

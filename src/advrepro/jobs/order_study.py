@@ -7,7 +7,7 @@ import pandas as pd
 import torch
 
 from advrepro.attacks.penalty import FOGDM
-from advrepro.audit.optima import settle, share_apart, twins
+from advrepro.audit.optima import settle, share_apart, twins, with_control
 from advrepro.audit.parts import Bench, brief
 from advrepro.audit.quality import examine, in_8_bits
 from advrepro.config.attacks import FOGDMSettings
@@ -48,12 +48,13 @@ def main(
     by_image = []
     for number, (source, label) in enumerate(zip(sources, labels, strict=True)):
         ends = torch.stack([outcome.adversarial[number] for outcome in outcomes])
-        settled, norms = settle(bench.model, attack, source, label, ends)
+        settled, norms = settle(bench.model, attack, source, label, with_control(ends))
         columns = {
             "twins": twins(in_8_bits(ends)),
             "apart_before": share_apart(source, ends),
-            "apart_after": share_apart(source, settled),
-            "gradient_norm": norms,
+            "apart_after": share_apart(source, settled[:-1]),
+            "control_apart": share_apart(source, settled[-2:])[0].expand(len(ends)),
+            "gradient_norm": norms[:-1],
         }
         by_image.append(by_order.loc[[number]].assign(**{k: x.numpy() for k, x in columns.items()}))
         log.info("%d of %d images settled", number + 1, len(sources))

@@ -6,6 +6,7 @@ import pandas as pd
 import torch
 from torch import Tensor
 
+from advrepro.audit import SETTLED
 from advrepro.config.experiments import Panel
 from advrepro.jobs.command import run
 from advrepro.jobs.runs import save_run
@@ -14,7 +15,6 @@ from advrepro.toy import START, loss, trajectory
 STEPS = 3000
 RULES = [("gd", 1.0), ("gsdm", 1.0), *(("fogdm", order) for order in (1.25, 1.5, 1.75, 1.9))]
 LEVELS = ("1e-2", "1e-4", "1e-8")
-SETTLED = 0.02  # of a coordinate's start
 # The paper's rate, and a grid without round ones, at which sign descent hits the optimum by luck.
 RATES = [0.01, *(10 ** ((number + 0.5) / 50 - 3) for number in range(200))]
 
