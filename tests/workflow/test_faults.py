@@ -163,7 +163,7 @@ def test_a_diverged_method_is_flagged_in_a_table_made_from_copied_runs(unbroken,
     call("train", recipe=RECIPE | {"rate": 1e30}, rows=rows(layout.TRAINING), **files)
     call("robustness", rows=rows(layout.ROBUSTNESS), **files)
     mirp = rows(layout.ROBUSTNESS.replace("{method}", "mirp"))
-    settings = {"attack": read_record(mirp).settings["attack"]}
+    settings = {"attack": read_record(mirp).settings["attack"], "threat": {"method": {}}}
     for stem in (layout.TRAINING, layout.ROBUSTNESS):
         # All methods share one recipe, so the records must not give this one's rate away.
         record = read_record(rows(stem)).model_copy(update={"settings": settings})
