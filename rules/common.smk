@@ -57,6 +57,12 @@ def run_files(stem, pictures=False):
     return files | ({"pictures": f"{OUT}/{stem}.npz"} if pictures else {})
 
 
+def runs_shown(item, files):
+    if not files:
+        sys.exit(f"{item} was removed from the config. Restore it, or name other targets.")
+    return files
+
+
 def stored(stems):
     """The rows and records of these runs."""
     return [path for stem in stems for path in run_files(stem).values()]

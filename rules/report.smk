@@ -48,7 +48,7 @@ for target, members in TARGETS.items():
 
 rule figure:
     input:
-        lambda w: RUN_FILES[w.item],
+        lambda w: runs_shown(w.item, RUN_FILES[w.item]),
     output:
         pdf=f"{OUT}/figures/{{item}}.pdf",
         png=browsable(f"{OUT}/figures/{{item}}.png", "figure"),
@@ -72,7 +72,7 @@ rule figure:
 
 rule table:
     input:
-        runs=lambda w: RUN_FILES[w.item],
+        runs=lambda w: runs_shown(w.item, RUN_FILES[w.item]),
         published=PAPER / "published.csv",
     output:
         csv=browsable(f"{OUT}/tables/{{item}}.csv", "CSV"),

@@ -21,7 +21,7 @@
     caption: figure.caption(position: position)[
       #caption #items.at(name).caption
       #linebreak()
-      #text(fill: grey)[Redraw: #raw(items.at(name).command)]
+      #text(fill: grey)[Redraw, adding any options of this run: #raw(items.at(name).command)]
     ],
   )
   [#shown#label(name)]

@@ -18,5 +18,5 @@ comparisons of our own. @departures lists what we had to infer; a verdict that r
 is a verdict on our reading of the paper.
 
 Figures and tables keep their original numbers, under the prefix FOGDM for the first paper and MIRP
-for the second; those that we add for the audit have the prefix Audit. Each caption ends with the command that redraws it; add to it any other `--config`
-or `--configfile` options with which this run was made.
+for the second; those that we add for the audit have the prefix Audit. Each caption ends with the command that redraws it. Add to it any other `--config`
+or `--configfile` options with which this run was made, or it will use the shipped settings.

@@ -45,4 +45,4 @@ def runs_of(item: str, config: Config) -> list[str]:
                 for seed in config.training_seeds
                 for stem in (TRAINING, ROBUSTNESS)
             ]
-    return [ORDER_SWEEP]
+    return [ORDER_SWEEP] if item in ("fogdm_figure7", "fogdm_figure8") else []

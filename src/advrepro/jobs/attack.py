@@ -65,7 +65,7 @@ def main(
     with resumable(rows, settings, code, [images, weights], device, save_seconds) as saved:
         table, dtype, costs = in_chunks(work, len(sources), size, saved)
         accuracy = (table["predicted"] == table["label"]).mean()
-        log.info("%s leaves %.1f%% after %.1f s", attack.kind, 100 * accuracy, costs["seconds"])
+        log.info("%s leaves %.1f%% after %.1f s", rows.stem, 100 * accuracy, costs["seconds"])
         drawings = pictures(shown, drawn)
         save_run(
             rows,

@@ -31,7 +31,7 @@ def escape(text: str) -> str:
 
 def to_latex(item: Item, table: Display, caption: str) -> str:
     flagged = [f"$\\dagger$ {escape(note)}" for note in table.notes]
-    redraw = rf"Redraw: \texttt{{{escape(item.command)}}}"
+    redraw = rf"Redraw, adding any options of this run: \texttt{{{escape(item.command)}}}"
     lines = [
         r"\begin{table}",
         r"\centering\footnotesize\setlength{\tabcolsep}{2pt}",

@@ -12,9 +12,19 @@ from advrepro.report.text import shortened
 
 WIDTH = 6.5  # inches: the report's text block
 
-# Okabe and Ito's palette, less its yellow. Marker and dash vary too, so colour is not needed.
+# Okabe and Ito's palette, less its yellow, and two for users' lines. Marker and dash vary too.
 BLUE, VERMILION = "#0072B2", "#D55E00"
-COLOURS = [BLUE, VERMILION, "#009E73", "#222222", "#CC79A7", "#E69F00", "#56B4E9"]
+COLOURS = [
+    BLUE,
+    VERMILION,
+    "#009E73",
+    "#222222",
+    "#CC79A7",
+    "#E69F00",
+    "#56B4E9",
+    "#7B3F00",
+    "#6A3D9A",
+]
 MARKERS = ["o", "s", "^", "D", "v", "P"]
 DASHES = ["-", "--", "-.", ":"]
 GREY, PALE = "#5F6670", "#D5D9DE"

@@ -52,7 +52,10 @@ def to_html(title: str, table: Display, caption: str, command: str) -> str:
         *body,
         "</tbody></table>",
     ]
-    notes = [*(f"† {note}" for note in table.notes), f"Redraw: {command}"]
+    notes = [
+        *(f"† {note}" for note in table.notes),
+        f"Redraw, adding any options of this run: {command}",
+    ]
     return page(title, [f"{caption} {table.intervals}"], markup, notes)
 
 
