@@ -434,7 +434,10 @@ claims:
     checks:
       - {label: FOGDM’s median L2 over the best rival’s on MNIST, of: l2_needed tuned mnist fogdm *, over: l2_needed tuned mnist best_rival *, each: *budgets, below: 1}
       - {label: FOGDM’s median L2 over the best rival’s on Pets, of: l2_needed tuned pets fogdm *, over: l2_needed tuned pets best_rival *, each: *budgets, below: 1}
-    note: The rivals are CW, PGD, DeepFool, DDN and FMN. All attacks are in correct form, equally tuned, with equal budgets of gradients.
+    beside:
+      - {label: FOGDM’s over DDN’s on MNIST, of: l2_needed tuned mnist fogdm *, over: l2_needed tuned mnist ddn *, each: *budgets}
+      - {label: FOGDM’s over CW’s on MNIST, of: l2_needed tuned mnist fogdm *, over: l2_needed tuned mnist cw *, each: *budgets}
+    note: The rivals are CW, PGD, DeepFool, DDN and our FMN, which is kept from stalling. All attacks are in correct form, equally tuned, with equal budgets of gradients.
 
   # ---- Mohandas et al. Accuracy is under PGD-50-10, by Wong's rule. ----
 

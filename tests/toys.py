@@ -3,7 +3,7 @@
 import torch
 from torch import nn
 
-from advrepro.attacks import CW, FOGDM, GSDM, PGD, DeepFool
+from advrepro.attacks import CW, DDN, FMN, FOGDM, GSDM, MIFGSM, PGD, DeepFool, Descent
 
 ATTACKS = {
     "cw": CW(steps=30),
@@ -13,6 +13,11 @@ ATTACKS = {
     "pgd": PGD(radius=0.05, step_size=0.0125, steps=10, restarts=3),
     "pgd_wong": PGD(radius=0.05, step_size=0.0125, steps=10, restarts=3, keep="highest_loss"),
     "pgd_last": PGD(radius=0.05, step_size=0.0125, steps=10, keep="last"),
+    "cw_searching": CW(steps=8, searches=3, anneal=True),
+    "momentum": Descent(steps=20, momentum=0.5),
+    "ddn": DDN(steps=20),
+    "fmn": FMN(steps=20),
+    "mifgsm": MIFGSM(radius=0.05, step_size=0.0125),
     "cw_as_coded": CW(steps=30, rate=0.3, start="grey", keep="last", abort_every=3),
 }
 

@@ -83,7 +83,8 @@ _As coded_ is each attack as @fogdm_table1 or @fogdm_table2 runs it, which by de
 code. _As printed_ follows the paper's Algorithms 1 and 2 to the letter, which covers FOGDM and GSDM.
 The algorithms give no value for their rate, so we infer it from the code, as we do all else that
 they leave open; a poor result there speaks of the printed text and our reading of it, and not of
-the method. _Corrected_ is the tuned attack of the equal budgets. All three face the same held-out
+the method. Algorithm 1 has no guard against dividing by zero, and an image on which it does so is
+left unchanged. _Corrected_ is the tuned attack of the equal budgets. All three face the same held-out
 images, so on Pets they come from the repeated experiment, and not from that of @fogdm_table1.
 #if attacked("ways").len() == 0 { left-out([this comparison], "audit.mnist") }
 

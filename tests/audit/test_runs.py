@@ -18,7 +18,7 @@ from advrepro.config.training import Network
 from advrepro.data.dataset import Split, save_dataset
 from advrepro.data.prepare import prepare
 from advrepro.errors import InputError
-from advrepro.jobs import contender, study, toy_study
+from advrepro.jobs import contender, order_study, study, toy_study
 from advrepro.models.build import build
 from advrepro.records import read_record
 
@@ -40,7 +40,7 @@ def victim(tmp_path_factory):
     labels = model(torch.from_numpy(test.images) / 255).argmax(1).numpy()
     save_dataset(folder / "images", train, Split(test.images, labels), record)
     save_file(model.state_dict(), folder / "weights")
-    return {"network": NETWORK, "seed": 0, "compute": Compute(device="cpu")} | {
+    return {"network": NETWORK, "seed": 0, "compute": Compute()} | {
         name: folder / name for name in ("images", "weights")
     }
 
@@ -108,6 +108,7 @@ def test_a_contender_is_tuned_on_other_images_and_keeps_to_its_budgets(victim, t
 
 
 def test_a_stopped_study_repeats_no_finished_attack(victim, tmp_path, monkeypatch):
+    victim = victim | {"compute": Compute(device="cpu")}  # the others use a GPU if there is one
     attacks = {name: {"kind": name, "steps": 3} for name in ("ddn", "fmn", "cw")}
     planned = plan.Study(experiment="mnist", images=5, attacks=attacks)
     study.main(planned, split="test", rows=tmp_path / "whole.csv", **victim)
@@ -128,6 +129,16 @@ def test_a_stopped_study_repeats_no_finished_attack(victim, tmp_path, monkeypatc
         pd.read_csv(tmp_path / f"{x}.csv").drop(columns="seconds") for x in ("whole", "cut")
     )
     pd.testing.assert_frame_equal(whole, cut)
+
+
+def test_the_order_study_tells_equal_orders_from_different_ones(victim, tmp_path):
+    config = configured("order_sweep: {steps: 5, orders: [1.2, 1.9, 1.9]}")
+    settings = {"attack": config.pets.attacks["fogdm"], "sweep": config.order_sweep}
+    order_study.main(split="test", count=2, rows=tmp_path / "orders.csv", **settings, **victim)
+    rows = pd.read_csv(tmp_path / "orders.csv")
+    assert rows.image.nunique() == 2 and rows.order.tolist() == [1.2, 1.9, 1.9] * 2
+    assert rows.twins.tolist() == [0, 1, 1] * 2
+    assert rows.apart_before.tolist() == [1, 0.5, 0.5] * 2
 
 
 def test_the_toy_study_of_gradient_descent_is_its_closed_form(tmp_path):

@@ -74,8 +74,10 @@ class MinimumNorm(MinimumNormSettings):
 
 
 def _closest(walk: Walk, fooled: Tensor) -> Closest:
-    distance = squared_distance(walk.point, walk.images).masked_fill(~fooled, torch.inf)
-    return nearer(walk.closest, Closest(walk.point, distance))
+    distance = squared_distance(walk.point, walk.images)
+    # Two iterates can lie on one sphere, and rounding must not choose between them.
+    counts = fooled & (distance < (1 - 1e-6) * walk.closest.distance)
+    return nearer(walk.closest, Closest(walk.point, distance.masked_fill(~counts, torch.inf)))
 
 
 class DDN(DDNSettings, MinimumNorm):

@@ -60,7 +60,9 @@ class Display:
         """Each set of flags once, after the methods that have it."""
         titles: dict[str, dict[str, None]] = {}
         for row in self.rows:
-            titles.setdefault(row.flags, {})[row.title] = None
+            in_every_band = all(x.flags == row.flags for x in self.rows if x.title == row.title)
+            name = row.title if in_every_band else row.label
+            titles.setdefault(row.flags, {})[name] = None
         return [f"{listed(names)}: {flags}." for flags, names in titles.items() if flags]
 
 
