@@ -77,9 +77,10 @@ ways:
 contests:
   budgets:
     cw:
-      attack: {kind: cw, title: CW, anneal: true}
+      # On photographs the changes sought are so small that the default shrink would exceed them.
+      attack: &corrected {kind: cw, title: CW, anneal: true, shrink: {pets: 0.00001}}
       tune:
-        rate: &even_rate {mnist: [0.03, 3], pets: [0.0001, 0.3]}
+        rate: &even_rate {mnist: [0.03, 3], pets: [0.00001, 0.3]}
         c: &c {mnist: [1, 100], pets: [0.01, 10]}
         searches: [2, 8]
         shrink: &shrink {mnist: [0.01, 0.25]} # or black pixels would have almost no gradient
@@ -92,15 +93,15 @@ contests:
       attack: {kind: deepfool, title: DeepFool}
       tune: {rivals: [1, 9], overshoot: [0.01, 1]}
     fogdm:
-      attack: {kind: fogdm, title: FOGDM, anneal: true}
+      attack: {<<: *corrected, kind: fogdm, title: FOGDM}
       tune:
-        rate: &fractional_rate {mnist: [0.003, 3], pets: [0.0001, 1]}
+        rate: &fractional_rate {mnist: [0.003, 3], pets: [0.000001, 1]}
         c: *c
         order: &order [1.05, 1.95]
         shrink: *shrink
-        offset: {pets: [0.00001, 0.01]} # the paper's 0.01 is larger than the changes sought
+        offset: {pets: [0.000001, 0.001]} # and so would the paper's 0.01
     gsdm:
-      attack: {kind: gsdm, title: GSDM, anneal: true}
+      attack: {<<: *corrected, kind: gsdm, title: GSDM}
       tune: {rate: *even_rate, c: *c, shrink: *shrink}
     ddn:
       attack: {kind: ddn, title: DDN}
@@ -119,9 +120,9 @@ contests:
         kind: descent
         title: Gradient descent
         c: {mnist: 5, pets: 1}
-        shrink: {mnist: 0.05}
+        shrink: {mnist: 0.05, pets: 0.00001}
         anneal: true
-      tune: {rate: &plain_rate {mnist: [0.03, 30], pets: [0.001, 10]}}
+      tune: {rate: &plain_rate {mnist: [0.03, 30], pets: [0.0001, 10]}}
     momentum:
       attack: {<<: *one_problem, title: Momentum}
       tune: {rate: *plain_rate, momentum: [0.3, 0.99]}
@@ -132,7 +133,7 @@ contests:
       attack: {<<: *one_problem, kind: gsdm, title: Sign descent}
       tune: {rate: *even_rate}
     fractional:
-      attack: {<<: *one_problem, kind: fogdm, title: Fractional descent, offset: {pets: 0.001}}
+      attack: {<<: *one_problem, kind: fogdm, title: Fractional descent, offset: {pets: 0.00001}}
       tune: {rate: *fractional_rate, order: *order}
 
 optimisers_most_budget: 100 # the largest budget in the papers
