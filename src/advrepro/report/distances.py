@@ -48,7 +48,7 @@ def draw_distances(item: Item, results: Path) -> Figure:
 def _grid(samples: list[Sample]) -> Sample:
     """Far enough for most successes: evenly from zero, or by ratios if attacks are far apart."""
     fooled = [each for sample in samples if len(each := sample[np.isfinite(sample) & (sample > 0)])]
-    starts, ends = np.array([np.quantile(each, [0.05, 0.95]) for each in fooled] or [[1, 1]]).T
+    starts, ends = np.array([np.quantile(each, [0.05, 0.95]) for each in fooled or [np.ones(1)]]).T
     if ends.max() > WIDE * np.median(ends):
         return np.geomspace(starts.min() / 1.25, 1.25 * ends.max(), POINTS)
     return np.linspace(0, 1.1 * ends.max(), POINTS)
