@@ -151,7 +151,7 @@ claims:
     beside:
       - {label: Unevenness, of: unevenness *, each: {GD: descents gd, GSDM: descents gsdm, FOGDM: figure 3c}}
       - {label: "FOGDM at its best order, started as the authors’ Algorithm 1 says", of: unevenness descents fogdm}
-    note: Unevenness is the slower coordinate’s time to reach 2% of its start, over the faster’s. The rate is 0.01. This is decided on the figure that the paper offers as evidence, and so rests on the start of claim 7.
+    note: Unevenness is the slower coordinate’s time to reach 2% of its start, over the faster’s. The rate is 0.01. This is decided on the figure that the paper offers as evidence, and so rests on the start of claim 7. From Algorithm 1’s start, the claim would fail.
 
   # ---- Tan and Pu: Pets ----
 

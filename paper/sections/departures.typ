@@ -18,6 +18,8 @@ the result is attainable, and is no independent confirmation of it.
 - *FOGDM's order on Pets* appears in neither the paper nor the code. We use
   #reference("pets.attacks.fogdm.order"), because much lower orders cannot reach the published arr in
   #reference("pets.attacks.fogdm.steps") steps.
+- *The length of fine-tuning on Pets* is not given. We stop once the published training accuracy is
+  reached.
 - *The last panel of @fogdm_figure3.* FOGDM needs two points to start. We put the earlier one at the
   origin and use order #reference("toy.fogdm_figure3.2.order"), which together give the convergence that
   the paper describes. The other toy panels share that start.
@@ -69,7 +71,8 @@ turned on in the default configuration.
 
 - *Batches.* The first paper attacks one image at a time. We attack many at once, with the objectives
   summed and each image stopped separately, which solves the same problems in less time.
-- *Precision.* On a GPU our networks run in float16 by default, except under DeepFool. Images,
+- *Precision.* On a GPU our networks run in float16 by default, except under DeepFool and in the
+  audit's comparisons of attacks. Images,
   perturbations and momentum stay in float32 and each final answer is taken in float32. In training, PyTorch's own mixed precision
   with loss scaling @micikevicius replaces the second paper's Apex O2 without it.
   #if facts.provenance.half_precision [This run used float16.] else [This run did not use float16.]

@@ -16,11 +16,11 @@ from advrepro.claims.fidelity import Reference
 from advrepro.claims.readings import published_value, read
 from advrepro.claims.verdicts import VERDICTS, Reader, findings, overall
 from advrepro.installation import COMMAND
+from advrepro.spreadsheets import as_text, as_typed
 
 __all__ = ["VERDICTS", "decide", "ledger", "read_ledger", "write_ledger"]
 
 COUNTS = ["id", "comparisons", "comparisons_run", "comparisons_tested"]
-FORMULA = r"'*\s*[=+\-@]"  # a spreadsheet would run a cell that starts so
 
 
 def ledger(
@@ -75,11 +75,11 @@ def decide(claim: Claim, reader: Reader, published: Published) -> dict[str, Any]
 
 
 def write_ledger(table: pd.DataFrame, path: Path) -> None:
-    guarded = table.replace(f"^({FORMULA})", r"'\1", regex=True)
+    guarded = table.astype(str).map(as_text)
     guarded.to_csv(path, index=False, lineterminator="\n", encoding="utf-8")
 
 
 def read_ledger(path: Path) -> pd.DataFrame:
     """A ledger as it was made: an empty cell is an empty string, and lines are joined by \\n."""
     table = pd.read_csv(path, dtype=str, keep_default_na=False, encoding="utf-8")
-    return table.replace(f"^'({FORMULA})", r"\1", regex=True).astype(dict.fromkeys(COUNTS, int))
+    return table.map(as_typed).astype(dict.fromkeys(COUNTS, int))

@@ -21,6 +21,7 @@ from advrepro.jobs.runs import as_tensors, options
 from advrepro.jobs.samples import attack_rows, draw
 from advrepro.models.build import load_trained
 from advrepro.progress import log
+from advrepro.spreadsheets import as_text
 
 CLASS_COLUMNS = ("label", "clean", "predicted")
 
@@ -35,11 +36,6 @@ def write_pngs(images: Tensor, files: list[Path]) -> None:
 def read_pngs(files: list[Path]) -> Tensor:
     arrays = [np.atleast_3d(np.asarray(Image.open(file))) for file in files]
     return torch.from_numpy(np.stack(arrays)).permute(0, 3, 1, 2) / 255
-
-
-def as_text(name: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
-    return f"'{name}" if name.lstrip().startswith(("=", "+", "-", "@")) else name
 
 
 def export(
