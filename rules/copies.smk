@@ -7,6 +7,9 @@ import os
 from advrepro import copied_runs
 
 
+include: "lineage.smk"
+
+
 def copied_runs_complaint():
     kept = [each for each in workflow.dag.jobs if not workflow.dag.needrun(each)]
     stored = [each for each in kept if Path(each.output.get("record", "")).is_file()]

@@ -69,6 +69,22 @@ def test_a_second_run_does_nothing(unbroken):
     assert "Nothing to be done" in unbroken.run(TABLE)
 
 
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"cifar10": {"data": {"train_images": 5}}}, "5 images cannot cover 10 classes"),
+        ({"cifar10": {"network": {"architecture": "net.py:net"}}}, "ZeroDivisionError"),
+    ],
+    ids=["in prepare", "in training"],
+)
+def test_a_failed_rerun_fails_again(tmp_path, change, message):
+    project = tiny_project(tmp_path)
+    (tmp_path / "net.py").write_text("def net(): return 1 / 0")
+    project.run(TABLE, cifar10={"recipe": {"epochs": 1}})
+    for target in (TABLE, f"results/demo/tables/{TABLE}.csv"):
+        assert message in project.run(target, fails=True, **change)
+
+
 def test_a_run_killed_in_training_and_in_evaluation_ends_the_same(unbroken, tmp_path):
     project = tiny_project(tmp_path)
     for line in ("epoch 2 of 8", "8 of 40 images done"):
