@@ -1,13 +1,15 @@
+import subprocess
+import sys
 from copy import deepcopy
 
 import pytest
 import torch
 from torch import nn
-from torch.nn.functional import cross_entropy, pad
+from torch.nn.functional import conv2d, cross_entropy, pad
 from toys import seeded
 
 from advrepro.config.training import Method, Recipe, Threat
-from advrepro.models.preact import preact_resnet18
+from advrepro.models.preact import Block, preact_resnet18
 from advrepro.models.small import LeNet
 from advrepro.training.batches import crop_and_flip, shuffled_batches
 from advrepro.training.optimiser import Optimiser, schedule
@@ -28,6 +30,36 @@ def trainer(count, method=MIRP, seed=0):
 def test_the_networks_have_their_published_sizes():
     assert sum(w.numel() for w in LeNet().parameters()) == 21_840
     assert sum(w.numel() for w in preact_resnet18().parameters()) == 11_172_170
+
+
+@pytest.mark.parametrize("side", [7, 8])
+def test_the_shortcut_is_a_strided_convolution(side):
+    block, x = seeded(lambda: (Block(4, 8, stride=2), torch.rand(2, 4, side, side)))
+    expected = block.residual(x) + conv2d(x, block.shortcut.weight, stride=2)
+    torch.testing.assert_close(block(x), expected)
+
+
+NARROW = """
+import torch
+from advrepro import evaluate
+from advrepro.attacks import PGD
+from advrepro.config.training import Recipe
+from advrepro.models.preact import preact_resnet18
+from advrepro.training.trainer import Trainer
+
+torch.set_num_threads(2)
+images, labels = torch.randint(256, (128, 3, 32, 32), dtype=torch.uint8), torch.arange(128) % 10
+recipe = Recipe(optimiser="sgd", epochs=1, batch_size=32, rate=0.1)
+for width in (2, 4, 8):
+    model = preact_resnet18(width=width)
+    assert Trainer(model, images, labels, recipe).epoch()[0] < 5
+    evaluate(model, images[:32] / 255, labels[:32], PGD(radius=0.03, step_size=0.02, steps=2))
+"""
+
+
+def test_a_narrow_network_trains_on_two_threads():
+    """In a process of its own, since the fault is a crash: at width 4 with AVX2, 8 with AVX-512."""
+    assert subprocess.run([sys.executable, "-c", NARROW]).returncode == 0
 
 
 def test_the_optimiser_is_sgd_under_torchs_cyclic_schedule():

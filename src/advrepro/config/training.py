@@ -50,9 +50,8 @@ class Standardisation(Settings):
 class Network(Settings):
     architecture: Architecture
     arguments: Arguments = Field(default_factory=dict)  # for a library's model or a factory
-    # Channels of the first layer, for convnet and preact_resnet18. Below 8, torch's channels-last
-    # CPU kernel for a strided 1x1 convolution corrupts memory as it finds weight gradients.
-    width: Annotated[Count, Field(ge=8)] | None = None
+    # Channels of the first layer, for convnet and preact_resnet18.
+    width: Annotated[Count, Field(le=512)] | None = None
     weights: Weights = "random"
     train: bool | None = None  # by default, all but published weights and those of a file
     standardise: Standardisation | None = None

@@ -1,6 +1,7 @@
 """PreActResNet-18, in the variant that Wong, Rice and Kolter trained."""
 
 from torch import Tensor, nn
+from torch.nn.functional import avg_pool2d
 
 
 class Block(nn.Module):
@@ -15,12 +16,14 @@ class Block(nn.Module):
             nn.Conv2d(outputs, outputs, 3, padding=1, bias=False),
         )
         # Unlike most versions, the shortcut takes the block's raw input, not the activated one.
-        self.shortcut = (
-            nn.Identity() if stride == 1 else nn.Conv2d(inputs, outputs, 1, stride, bias=False)
-        )
+        self.shortcut = nn.Identity() if stride == 1 else nn.Conv2d(inputs, outputs, 1, bias=False)
+        self.stride = stride
 
     def forward(self, x: Tensor) -> Tensor:
-        return self.residual(x) + self.shortcut(x)
+        # A strided 1x1 convolution, in two steps. As one, its channels-last CPU kernel corrupts
+        # memory while it finds weight gradients, if there are under 16 channels and two threads.
+        subsampled = x if self.stride == 1 else avg_pool2d(x, 1, self.stride)
+        return self.residual(x) + self.shortcut(subsampled)
 
 
 def preact_resnet18(channels: int = 3, classes: int = 10, width: int = 64) -> nn.Sequential:
