@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from advrepro.config.fields import Count, CountOrAll, Name, Positive, Seed, Settings, Whole
+from advrepro.config.fields import Count, CountOrAll, Name, Positive, Seeds, Settings, Steps, Whole
 
 
 def _check_range(ends: tuple[float, float]) -> tuple[float, float]:
@@ -18,9 +18,9 @@ Range = Annotated[tuple[Positive, Positive], AfterValidator(_check_range)]
 
 class AttackAudit(Settings):
     images: Count  # held-out images, attacked at each budget and in each of the three ways
-    budgets: Annotated[tuple[Count, ...], Field(min_length=1)]  # gradients per image
+    budgets: Annotated[tuple[Steps, ...], Field(min_length=1, max_length=20)]  # gradients an image
     tuning_images: Count  # other held-out images, on which each attack is tuned for each budget
-    trials: Count  # settings that each attack may try on them
+    trials: Annotated[Whole, Field(gt=0, le=10_000)]  # settings that each attack may try on them
     study_images: CountOrAll = None  # a cap on the images of each study of a single claim
     # For an attack of a user's, the range of each setting to tune.
     tune: dict[Name, dict[str, Range]] = Field(default_factory=dict)
@@ -33,9 +33,9 @@ class Audit(Settings):
     pets: AttackAudit | None = None
     held_out: dict[str, Any] = Field(default_factory=dict)  # merged over `pets`, for a test split
     order_images: Count = 50  # each attacked at every order of Figure 7
-    retrained_lenets: Annotated[Whole, Field(ge=0)] = 0
+    retrained_lenets: Annotated[Whole, Field(ge=0, le=100)] = 0
     training: dict[Literal["cifar10", "cifar100"], tuple[Name, ...]] = Field(default_factory=dict)
-    seeds: Annotated[tuple[Seed, ...], Field(min_length=1)] = (0,)
+    seeds: Seeds = (0,)
     autoattack: bool = False  # on every network of `training`
 
     @model_validator(mode="after")

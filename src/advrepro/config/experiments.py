@@ -1,8 +1,10 @@
 """The whole configuration: the papers' experiments, and where and how to run them."""
 
+import os
+import re
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, ValidationError, model_validator
+from pydantic import Field, ValidationError, field_validator, model_validator
 
 from advrepro.config.attacks import AttackSettings, FOGDMSettings, PGDSettings
 from advrepro.config.audit import Audit, Range
@@ -18,13 +20,19 @@ from advrepro.config.fields import (
     Positive,
     Precision,
     Seed,
+    Seeds,
     Settings,
+    Steps,
+    Whole,
+    as_number,
 )
 from advrepro.config.training import Method, Network, Recipe
 
 HELD_OUT = "pets_held_out"  # the audit's Pets model, which has a test split
 RETRAINED = "mnist_retrained"  # and its LeNets, numbered from 1
 PUBLISHED_ATTACKS = ("cw", "pgd", "deepfool", "fogdm", "gsdm")
+USUAL_STEP = 0.25  # of PGD, in radii
+IN_RADII = "is measured in radii, not pixels: 2/255 at a radius of 8/255 is step: 0.25"
 
 
 class Compute(Settings):
@@ -38,7 +46,7 @@ class Panel(Settings):
 
     rule: Literal["gd", "gsdm", "fogdm"]
     rate: Positive
-    steps: Count
+    steps: Steps
     order: Order = 1.0
     # FOGDM's second start point: the origin before the start, or Algorithm 1's start + 0.01 after.
     second_point: Literal["origin", "offset"] = "origin"
@@ -49,7 +57,8 @@ class Sample(Settings):
 
     split: Literal["train", "test"] = "test"
     images: CountOrAll = None
-    shown: Annotated[tuple[str, ...], Field(min_length=1)]  # classes whose first image is drawn
+    # The classes whose first image is drawn.
+    shown: Annotated[tuple[str, ...], Field(min_length=1, max_length=100)]
 
 
 class AttackExperiment(Settings):
@@ -75,18 +84,36 @@ class OrderSweep(Settings):
     """Figures 7 and 8: the Pets table's FOGDM on one image, at several orders."""
 
     shown: str
-    steps: Count
-    orders: Annotated[tuple[Order, ...], Field(min_length=1)]  # drawn and plotted
-    finer_orders: tuple[Order, ...] = ()  # only plotted
+    steps: Steps
+    orders: Annotated[tuple[Order, ...], Field(min_length=1, max_length=100)]  # drawn and plotted
+    finer_orders: Annotated[tuple[Order, ...], Field(max_length=1000)] = ()  # only plotted
 
 
 class Check(Settings):
     """PGD on the first images of a seeded shuffle of the test set."""
 
     images: CountOrAll = None
-    steps: Count
-    restarts: Count = 1
-    step: Positive = 0.25  # in radii
+    steps: Steps
+    restarts: Annotated[Whole, Field(gt=0, le=1000)] = 1
+    step: Positive = USUAL_STEP
+
+    @field_validator("step", mode="before")
+    @classmethod
+    def _step_must_not_be_pixels(cls, step: object) -> object:
+        # A step of 2 radii already crosses the whole ball, so a longer one counts grey levels.
+        if re.search(r"/ *25[56]\b", str(step)) or (as_number(step) or 0) > 2:
+            raise ValueError(IN_RADII)
+        return step
+
+    @model_validator(mode="after")
+    def _steps_must_reach_the_radius(self) -> Self:
+        """A few steps of the usual length are a quick check, which is meant to be weak."""
+        if self.step < USUAL_STEP and (reach := round(self.steps * self.step, 3)) < 1:
+            raise ValueError(
+                f"{self.steps} steps of {self.step:.3g} cover only {reach:.1%} of the radius. "
+                f"Raise steps or step, which {IN_RADII}"
+            )
+        return self
 
     def attack(self, radius: float) -> PGDSettings:
         step_size = min(self.step * radius, 1.0)
@@ -112,6 +139,11 @@ class TrainingExperiment(Settings):
             raise ValueError("probe.restarts must be 1: the probe judges one last iterate")
         if self.network.weights == "published":
             raise ValueError("network.weights: published is never trained; use random")
+        if self.network.train is False:
+            raise ValueError(
+                "network.train: false would leave every training method nothing to do. Remove it, "
+                "or attack the network as it is under pets or mnist"
+            )
         return self
 
 
@@ -151,9 +183,9 @@ class Config(Settings):
     device: Device
     precision: Precision
     seed: Seed
-    training_seeds: Annotated[tuple[Seed, ...], Field(min_length=1)]
+    training_seeds: Seeds
 
-    toy: dict[ToyFigure, Annotated[tuple[Panel, ...], Field(min_length=1)]]
+    toy: dict[ToyFigure, Annotated[tuple[Panel, ...], Field(min_length=1, max_length=20)]]
     pets: AttackExperiment
     order_sweep: OrderSweep
     mnist: AttackExperiment
@@ -171,7 +203,8 @@ class Config(Settings):
         if name == HELD_OUT:
             return self.pets.changed(self.audit.held_out).changed({"sample": {"split": "test"}})
         if name.startswith(RETRAINED):
-            return self.mnist.changed({"network": {"weights": "random"}})
+            network = {"weights": "random", "train": self.mnist.network.train or None}
+            return self.mnist.changed({"network": network})
         return getattr(self, name)
 
     def victim_seed(self, name: str) -> int:
@@ -208,10 +241,18 @@ class Config(Settings):
                 "pets.attacks.fogdm: cannot be removed or change its kind, because Figures 7 and 8 "
                 "start from it"
             )
+        if len(set(self.training_seeds)) < len(self.training_seeds):
+            raise ValueError("training_seeds: a seed is listed twice")
+        return self
+
+    @model_validator(mode="after")
+    def _folders_must_be_usable(self) -> Self:
         if {"{", "}"} & set(str(self.results_dir)):
             raise ValueError(
                 "results_dir: Snakemake reads braces as wildcards; choose another name"
             )
-        if len(set(self.training_seeds)) < len(self.training_seeds):
-            raise ValueError("training_seeds: a seed is listed twice")
+        for key, folder in (("results_dir", self.results_dir), ("data_dir", self.data_dir)):
+            # Unlike Path's, this test passes over a folder that may not be read.
+            if file := next(filter(os.path.isfile, (folder, *folder.parents)), None):
+                raise ValueError(f"{key}: {file} is a file; name a folder")
         return self

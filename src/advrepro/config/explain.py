@@ -29,14 +29,24 @@ def hint(typed: object, valid: Sequence[str]) -> str:
     return f" Did you mean {nearest!r}?{choices}"
 
 
+def unknown_key(keys: Keys, siblings: Sequence[str]) -> str:
+    if len(keys) == 1 and (owners := _sections_with(keys[0])):
+        return f"{keys[0]}: belongs under {' or '.join(owners)}."
+    return f"{dotted(keys)}: unknown key.{hint(keys[-1], siblings)}"
+
+
 def _explain(problem: ErrorDetails, swept: RowNames) -> str:
     keys, siblings = _follow(problem["loc"])
     where, typed = dotted(_before_sweeps(tuple(keys), swept)), problem["input"]
     match problem["type"]:
-        case "extra_forbidden" if len(keys) == 1 and (owners := _sections_with(where)):
-            return f"{where}: belongs under {' or '.join(owners)}."
         case "extra_forbidden":
-            return f"{where}: unknown key.{hint(keys[-1], siblings)}"
+            return unknown_key(_before_sweeps(tuple(keys), swept), siblings)
+        case "less_than_equal" if (most := problem["ctx"]["le"]) > 1:
+            return f"{where}: the limit is {most:,} (got {typed!r})"
+        case "too_long":
+            return f"{where}: the limit is {problem['ctx']['max_length']:,} entries."
+        case "string_type" if isinstance(typed, bool):
+            return f"{where}: takes text, so put quotes around {str(typed).lower()}."
         case "literal_error" if isinstance(typed, list):
             return f"{where}: takes one word. An attack or method sweeps words as {{sweep: [...]}}."
         case "string_pattern_mismatch" if keys[-1] == typed:

@@ -1,11 +1,16 @@
 """The base class and the field types that all settings share."""
 
+import os
+import re
 from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+
+MOST = 10_000_000  # of anything counted
+VARIABLE = re.compile(r"\$(?:([A-Za-z_]\w*)|\{([^}]*)\}|(\([^)]*\)))")
 
 
 class Settings(BaseModel):
@@ -31,20 +36,52 @@ def as_number(value: object) -> float | None:
 
 
 def _read_number(value: object) -> object:
+    if value == "000":  # what a list makes of the end of 1,000
+        raise ValueError("write 1000, with no comma")
+    if isinstance(value, str) and re.fullmatch(r"[0-9.]+(,[0-9.]+)+", value):
+        raise ValueError("write 1.25 and 1000 with no comma, and a list as [1, 2]")
     if isinstance(value, str) and (number := as_number(value)) is not None:
         return number
     return _refuse_boolean(value)
 
 
-def _number_as_name(value: object) -> object:
-    return str(value) if type(value) is int else value  # as in --config results_dir=2025
+def _read_whole(value: object) -> object:
+    if isinstance(value, str) and re.fullmatch(r"[0-9]{1,3}([.'’\s][0-9]{3})+", value):
+        raise ValueError(f"write {re.sub('[^0-9]', '', value)}, with no thousands separator")
+    return _read_number(value)
 
 
-def _expand_home(path: Path) -> Path:
+def _read_images(value: object) -> object:
+    if isinstance(value, float) and 0 < value <= 1:
+        raise ValueError("is a number of images, not a share; write a whole number, or all")
+    return None if value == "all" else value
+
+
+def expand_path(text: str) -> Path:
+    """With ~, $NAME and ${NAME} filled in, unless the name with the $ exists as it is."""
+    named = re.match(r".*\$[^/]*", text)
     try:
-        return path.expanduser()
+        if named and not Path(named[0]).expanduser().exists():
+            text = VARIABLE.sub(_value_of, text)
+        return Path(text).expanduser()
     except RuntimeError:
         raise ValueError("names no user's home; your own is ~/, with the slash") from None
+
+
+def _value_of(variable: re.Match[str]) -> str:
+    if not (value := os.environ.get(variable[1] or variable[2] or "")):
+        raise ValueError(
+            f"{variable[0]} is not a variable that is set; export it, or write the path out"
+        )
+    return value
+
+
+def _read_folder(value: object) -> object:
+    if value == "":
+        raise ValueError("is blank; name a folder, or write . for this one")
+    if isinstance(value, int | float):  # a folder may be called 2025, 1.5 or true
+        return str(value).lower()
+    return expand_path(value) if isinstance(value, str) else value
 
 
 def _check_pixel_scale(value: float) -> float:
@@ -60,13 +97,17 @@ Share = Annotated[Real, Field(ge=0, le=1)]
 PixelDistance = Annotated[Positive, AfterValidator(_check_pixel_scale)]
 Order = Annotated[Real, Field(gt=0, lt=2)]
 
-Whole = Annotated[int, BeforeValidator(_read_number)]
-Count = Annotated[Whole, Field(gt=0)]
-CountOrAll = Annotated[Count | None, BeforeValidator(lambda n: None if n == "all" else n)]
+Whole = Annotated[int, BeforeValidator(_read_whole)]
+Count = Annotated[Whole, Field(gt=0, le=MOST)]
+CountOrAll = Annotated[Count | None, BeforeValidator(_read_images)]
+# A tighter limit starts from Whole too, or a refusal might state the looser one.
+Steps = Annotated[Whole, Field(gt=0, le=100_000)]
 Seed = Annotated[Whole, Field(ge=0, lt=2**32)]
+Seeds = Annotated[tuple[Seed, ...], Field(min_length=1, max_length=100)]
 
-Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_.-]*$")]  # becomes part of a file name
-Folder = Annotated[Path, BeforeValidator(_number_as_name), AfterValidator(_expand_home)]
+# Becomes part of a file name.
+Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_.-]*$", max_length=200)]
+Folder = Annotated[Path, BeforeValidator(_read_folder)]
 
 Device = Literal["auto", "cpu", "cuda"]
 # Of a network on a GPU. auto is float16, except for an attack whose results that would change.
