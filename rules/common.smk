@@ -3,21 +3,24 @@
 import sys
 
 from pydantic_core import to_json
-from snakemake.common.configfile import load_configfile
 from snakemake.settings.types import DeploymentMethod
 
 from advrepro import layout
 from advrepro.code_hash import SOURCE, code_hash
+from advrepro.config.command_line import check_given_once, read_entry
 from advrepro.config.experiments import HELD_OUT, RETRAINED
-from advrepro.config.files import check_files
-from advrepro.config.load import check_scales_are_not_hidden, load
+from advrepro.config.files import read_file
+from advrepro.config.load import load
 from advrepro.errors import InputError
 
 try:
-    check_files(workflow.overwrite_configfiles)
-    CONFIG = load(config)
-    shipped = load_configfile(Path(workflow.basedir) / "config.yaml")
-    check_scales_are_not_hidden(config, shipped)
+    # Snakemake's own `config` no longer shows what was typed, so its sources are read again.
+    check_given_once(sys.argv[1:])
+    CONFIG = load(
+        read_file(Path(workflow.basedir) / "config.yaml"),
+        *map(read_file, workflow.overwrite_configfiles),
+        *map(read_entry, workflow.config_settings.config_args),
+    )
 except InputError as error:
     sys.exit(str(error))
 

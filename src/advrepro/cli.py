@@ -7,7 +7,8 @@ from pathlib import Path
 
 from snakemake.cli import main as snakemake
 
-from advrepro.config.files import check_files
+from advrepro.config.command_line import check_given_once, read_entry
+from advrepro.config.files import check_readable
 from advrepro.errors import InputError
 from advrepro.installation import WORKFLOW
 from advrepro.targets import describe_targets
@@ -46,8 +47,12 @@ def main() -> None:
         elif options.write_config:
             write_config(options.write_config)
         else:
-            check_files(options.configfile)
-            check_overrides(options.config)
+            # Snakemake would stop at some of these faults before the workflow could explain them.
+            check_given_once(sys.argv[1:])
+            for path in options.configfile:
+                check_readable(path)
+            for entry in options.config:
+                read_entry(entry)
             arguments = ["--help"] if options.help_snakemake else sys.argv[1:]
             snakemake(["--snakefile", str(WORKFLOW / "Snakefile"), *arguments])
     except InputError as error:
@@ -61,18 +66,3 @@ def write_config(path: Path) -> None:
     except OSError as error:
         raise InputError(f"{path} was not written: {error.strerror}.") from None
     print(f"Edit it, then run: advrepro --cores all --configfile {shlex.quote(str(path))}")
-
-
-def check_overrides(entries: list[str]) -> None:
-    """Snakemake refuses these too, but does not say what to type."""
-    for entry in entries:
-        key, equals, value = entry.partition("=")
-        if not equals:
-            raise InputError(
-                f"--config: {entry!r} is not KEY=VALUE. Put targets before --config, and quotes "
-                "around a setting that has spaces."
-            )
-        first, *inner = key.split(".")
-        if inner:
-            nested = "".join(f"{{{name}: " for name in inner) + value + "}" * len(inner)
-            raise InputError(f"--config: write {key} as {shlex.quote(f'{first}={nested}')}")

@@ -3,14 +3,15 @@ from pathlib import Path
 import pytest
 import yaml
 
-from advrepro.config.load import check_scales_are_not_hidden, load, merge
+from advrepro.config.as_typed import parse
+from advrepro.config.load import load
 from advrepro.errors import InputError
 
 RAW = yaml.safe_load((Path(__file__).parents[2] / "config.yaml").read_bytes())
 
 
 def with_settings(text):
-    return load(merge(RAW, yaml.safe_load(text)))
+    return load(RAW, parse(text))
 
 
 def leaves(tree, path=()):
@@ -63,14 +64,14 @@ def test_values_mean_what_was_typed_even_as_strings():
         ("methods: {mirp: {decy: 1}}", "methods.mirp.decy: unknown key. Did you mean 'decay'"),
         ("cifar10: {recipe: {epochs: many}}", "cifar10.recipe.epochs: .*integer.*'many'"),
         ("cifar10: {recipe: {epochs: 0}}", "cifar10.recipe.epochs: .*greater than 0"),
-        ("cifar10: {recipe: {epochs: yes}}", "cifar10.recipe.epochs: should be a number"),
+        ("cifar10: {recipe: {epochs: true}}", "cifar10.recipe.epochs: should be a number"),
         ("cifar10: {radius: 8}", "cifar10.radius: .*did you mean 8/255"),
         ("cifar10: {radius: 8/0}", "cifar10.radius: .*number"),
         ("cifar10: {radius: .nan}", "cifar10.radius: .*"),
         ("mnist: {attacks: {fogdm: {order: 2}}}", "mnist.attacks.fogdm.order: .*less than 2"),
         ("tables: {mirp_table1: {methods: [mrip]}}", "mirp_table1.methods: mrip is not among"),
         ("methods: {a/b: {steps: 1, step: 1, start: zero}}", "methods.a/b: .*pattern"),
-        ("mnist:", "mnist: is needed"),
+        ("mnist: null", "mnist: is needed"),
         ("mnist: {network: {width: 8}}", "width cannot be set for lenet"),
         ("cifar10: {probe: {restarts: 2}}", "probe.restarts must be 1"),
         ("results_dir: 'out{a}'", "results_dir: .*braces"),
@@ -104,6 +105,6 @@ def test_null_removes_a_key_and_digits_can_name_classes():
 
 
 def test_a_scales_setting_that_would_have_no_effect_is_refused():
-    check_scales_are_not_hidden(merge(RAW, {"cifar10": {"radius": 0.05}}), RAW)
+    load(RAW, {"cifar10": {"radius": 0.05}})
     with pytest.raises(InputError, match=r"scales\.demo\.seed: the top level also sets seed"):
-        check_scales_are_not_hidden(merge(RAW, {"scales": {"demo": {"seed": 5}}}), RAW)
+        load(RAW, {"scales": {"demo": {"seed": 5}}})

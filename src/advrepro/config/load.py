@@ -1,6 +1,7 @@
 """Merge a scale with the user's settings, expand sweeps, and validate the result."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import reduce
 from typing import get_args
 
 from pydantic import ValidationError
@@ -8,40 +9,37 @@ from pydantic import ValidationError
 from advrepro.config import sweeps
 from advrepro.config.experiments import Config, Scale
 from advrepro.config.explain import explain, hint
-from advrepro.config.own_images import check_shown, merge_over_scale
-from advrepro.config.trees import Tree, at, dotted, is_null, leaves, merge, replaced, without_nulls
+from advrepro.config.feasible import check_feasible
+from advrepro.config.nulls import apply_nulls, check_nulls
+from advrepro.config.own_images import give_way, merge_over_scale
+from advrepro.config.trees import Tree, at, dotted, is_null, leaves, merge, replaced, shipped
 from advrepro.errors import InputError
 
-__all__ = ["check_scales_are_not_hidden", "load", "merge"]
+__all__ = ["load", "merge"]
 
 
-def load(raw: Tree) -> Config:
-    """Validate the top level of `raw`, merged over the entry of `scales` that `scale` names."""
-    top = dict(raw)
+def load(base: Tree, *overrides: Tree) -> Config:
+    """Merge `overrides` over `base` in turn, and that over the entry of `scales` that it names."""
+    layers = (shipped(), base, *overrides)
+    top = merge(base, reduce(merge, overrides, {}))
+    _check_scales(top)
     scales = top.pop("scales")
-    for name in (top["scale"], *scales):
-        if name not in get_args(Scale):
-            raise InputError(f"scale: {name!r} is not a scale.{hint(name, get_args(Scale))}")
     typed = merge_over_scale(scales[top["scale"]], top, top["scale"])
-    _check_punctuation(typed)
-    settings, swept = sweeps.expand(without_nulls(typed))
+    config = _validate(typed, layers)
+    if (fitted := give_way(typed, top, config)) != typed:
+        config = _validate(fitted, layers)
+    check_feasible(config)
+    return config
+
+
+def _validate(typed: Tree, layers: Sequence[Tree]) -> Config:
+    settings, swept = sweeps.expand(apply_nulls(typed, layers))
     try:
         config = Config.model_validate(_with_rows_listed(settings, swept, _removed_methods(typed)))
     except ValidationError as error:
         raise InputError(explain(error, swept)) from None
-    check_shown(config)
+    check_nulls(typed, layers, config, swept)
     return config
-
-
-def _check_punctuation(typed: Tree) -> None:
-    """Between braces, YAML reads `steps:3`, and the 25 of `1,25`, as keys that are set to null."""
-    for (*parents, key), value in leaves(typed):
-        if is_null(value) or value == "":
-            where = dotted((*parents, key))
-            if set(str(key)) & set(":= "):
-                raise InputError(f"{where}: write `key: value`, with a space after the colon.")
-            if str(key).isdigit():
-                raise InputError(f"{where}: has no value. Write 1.25 and 1000, with no comma.")
 
 
 def _removed_methods(typed: Tree) -> list[str]:
@@ -63,10 +61,15 @@ def _with_rows_listed(settings: Tree, swept: sweeps.RowNames, removed: list[str]
     return settings
 
 
-def check_scales_are_not_hidden(raw: Tree, shipped: Tree) -> None:
-    """Refuse a setting that a user put under `scales`, but that the top level would override."""
+def _check_scales(raw: Tree) -> None:
+    for name in (raw["scale"], *(raw["scales"] if isinstance(raw["scales"], Mapping) else ())):
+        if name not in get_args(Scale):
+            raise InputError(f"scale: {name!r} is not a scale.{hint(name, get_args(Scale))}")
     scale = ("scales", raw["scale"])
-    chosen, usual = dict(leaves(at(raw, scale))), dict(leaves(at(shipped, scale)))
+    if not isinstance(at(raw, scale), Mapping):
+        raise InputError(f"{dotted(scale)}: takes `key: value` settings, and cannot be removed.")
+    # A setting that a user put under `scales` would be hidden by one at the top level.
+    chosen, usual = dict(leaves(at(raw, scale))), dict(leaves(at(shipped(), scale)))
     for keys, value in leaves(raw):
         if keys in chosen and keys not in usual and chosen[keys] != value:
             raise InputError(

@@ -1,15 +1,12 @@
 """Fit a scale's settings to images other than those that the scale was written for."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 
 from advrepro.config.data import ANY_CLASS
-from advrepro.config.experiments import Config
-from advrepro.config.explain import hint
+from advrepro.config.experiments import HELD_OUT, Config
+from advrepro.config.feasible import GREY, classes_lacking, lacks_test_images
 from advrepro.config.sources import NAMED_WEIGHTS, origin_of
 from advrepro.config.trees import Keys, Tree, at, merge, replaced, shipped
-from advrepro.data.classes import class_names
-from advrepro.errors import InputError
 
 SIDES = {"pets": 224, "mnist": 28, "cifar10": 32, "cifar100": 32}  # where a scale sets no size
 TEST_SHARE = 0.2
@@ -17,7 +14,7 @@ TEST_SHARE = 0.2
 
 def merge_over_scale(scale: Tree, top: Tree, name: str) -> Tree:
     """Merge the top level over a scale, less what that says about the classes of other images."""
-    usual = merge(shipped()["scales"][name], shipped())
+    usual = _usual(name)
     settings = _held_out_fits_the_network(merge(scale, top), top, usual)
     for experiment, side in SIDES.items():
         network = at(top, (experiment, "network"))
@@ -37,6 +34,26 @@ def merge_over_scale(scale: Tree, top: Tree, name: str) -> Tree:
             defaults = {"size": side, "test_share": TEST_SHARE if tested else 0}
             settings = merge({experiment: {"data": defaults}}, settings)
     return settings
+
+
+def give_way(settings: Tree, top: Tree, config: Config) -> Tree:
+    """Replace those of the scale's own choices that the validated images or network rule out."""
+    usual = _usual(config.scale)
+    values: dict[Keys, object] = {}
+    for keys, _, _ in classes_lacking(config):
+        values[keys] = _any_classes("mnist" if keys[0] == "mnist" else "pets", usual)[keys]
+    network = config.mnist.network
+    if network.weights == "published" and config.mnist.data.source not in GREY:
+        values["mnist", "network", "weights"] = "random"
+    if network.trains and not network.is_shipped:
+        values["mnist", "recipe", "standardise_in_training"] = None
+    if config.audit.pets and lacks_test_images(config.experiment(HELD_OUT).data):
+        settings = merge({"audit": {"held_out": {"data": {"test_share": TEST_SHARE}}}}, settings)
+    return _fit(settings, values, top, usual)
+
+
+def _usual(scale: str) -> Tree:
+    return merge(shipped()["scales"][scale], shipped())
 
 
 def _held_out_fits_the_network(settings: Tree, top: Tree, usual: Tree) -> Tree:
@@ -61,18 +78,3 @@ def _fit(settings: Tree, values: Mapping[Keys, object], top: Tree, usual: Tree) 
         if now is not None and now == at(usual, keys) and at(top, keys) == at(shipped(), keys):
             settings = replaced(settings, keys, value)
     return settings
-
-
-def check_shown(config: Config) -> None:
-    """Refuse a class that a folder lacks now, and not after its model has been trained."""
-    for key, data, shown in (
-        ("pets.sample.shown", config.pets.data, config.pets.sample.shown),
-        ("order_sweep.shown", config.pets.data, (config.order_sweep.shown,)),
-        ("mnist.sample.shown", config.mnist.data, config.mnist.sample.shown),
-    ):
-        # Results are redrawn without their images, and `prepare` explains a missing folder.
-        with suppress(OSError):
-            classes = class_names(data)
-            for name in shown if len(classes) > 1 else ():
-                if name not in (ANY_CLASS, *classes):
-                    raise InputError(f"{key}: {data.path} has no {name!r}.{hint(name, classes)}")

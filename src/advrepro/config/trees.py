@@ -4,8 +4,7 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any
 
-import yaml
-
+from advrepro.config.as_typed import parse
 from advrepro.installation import WORKFLOW
 
 Tree = Mapping[str, Any]
@@ -14,7 +13,7 @@ Keys = tuple[str, ...]
 
 @cache
 def shipped() -> Tree:
-    return yaml.safe_load((WORKFLOW / "config.yaml").read_bytes())
+    return parse((WORKFLOW / "config.yaml").read_text(encoding="utf-8-sig"))
 
 
 def merge(base: Tree, over: Tree) -> dict[str, Any]:
@@ -52,7 +51,6 @@ def dotted(keys: Keys) -> str:
 
 
 def is_null(value: object) -> bool:
-    """Through --config, null arrives as a string."""
     return value in (None, "null")
 
 

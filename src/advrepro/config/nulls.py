@@ -1,0 +1,88 @@
+"""What a null may do: remove something that is there, or leave an optional setting unset."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, get_args
+
+from pydantic import BaseModel
+
+from advrepro.config.experiments import Config, Scale
+from advrepro.config.explain import hint, unknown_key
+from advrepro.config.sweeps import SECTIONS, RowNames
+from advrepro.config.training import Recipe
+from advrepro.config.trees import (
+    Keys,
+    Tree,
+    at,
+    dotted,
+    is_null,
+    leaves,
+    replaced,
+    shipped,
+    without_nulls,
+)
+from advrepro.errors import InputError
+
+
+def apply_nulls(typed: Tree, layers: Sequence[Tree]) -> Tree:
+    """Among the arguments of a user's own code, a null with nothing to remove is Python's None."""
+    settings = without_nulls(typed)
+    for keys in _nulls(typed):
+        if "arguments" in keys[:-1] and not _was_set(keys, layers):
+            settings = replaced(settings, keys, None)
+    return settings
+
+
+def check_nulls(typed: Tree, layers: Sequence[Tree], config: Config, swept: RowNames) -> None:
+    for keys in _nulls(typed):
+        if "arguments" in keys[:-1]:
+            continue
+        owner = _owner(config, keys, swept)
+        if isinstance(owner, BaseModel):
+            if keys[-1] not in (fields := tuple(type(owner).model_fields)):
+                raise InputError(unknown_key(keys, fields))
+            _check_number(keys, owner)
+        elif not _was_set(keys, layers):
+            raise InputError(
+                f"{dotted(keys)}: there is no such entry for null to remove."
+                f"{hint(keys[-1], list(owner or ()))}"
+            )
+
+
+def _check_number(keys: Keys, owner: BaseModel) -> None:
+    """Refuse a null that would put a number that nobody chose in place of a published one."""
+    value = getattr(owner, keys[-1])
+    stated = at(shipped(), keys)
+    in_row = any(keys[: len(section)] == section for section in SECTIONS)
+    changes_row = in_row and stated not in (None, value) and not getattr(owner, "code", None)
+    keeps_momentum = (
+        isinstance(owner, Recipe) and keys[-1] == "momentum" and owner.optimiser == "sgd"
+    )
+    if type(value) in (int, float) and (changes_row or keeps_momentum):
+        raise InputError(
+            f"{dotted(keys)}: null would set this to {value:g}. Write the number that you mean, "
+            "or leave it out to keep the usual one."
+        )
+
+
+def _nulls(typed: Tree) -> list[Keys]:
+    return [keys for keys, value in leaves(typed) if is_null(value)]
+
+
+def _was_set(keys: Keys, layers: Sequence[Tree]) -> bool:
+    """At any scale, so that one file serves them all."""
+    places = [keys, *(("scales", scale, *keys) for scale in get_args(Scale))]
+    # An edited config.yaml may hold the null itself, in place of what it removes.
+    in_shipped = keys[-1] in (at(shipped(), keys[:-1]) or ())
+    return in_shipped or not all(is_null(at(x, place)) for x in layers for place in places)
+
+
+def _owner(config: Config, keys: Keys, swept: RowNames) -> Any:
+    """The validated settings or mapping that the last of `keys` belongs to."""
+    parents = keys[:-1]
+    if parents[:2] == ("audit", "held_out"):
+        parents = ("pets", *parents[2:])
+    owner: Any = config
+    for depth, key in enumerate(parents, 1):
+        name = swept.get(parents[:depth], [key])[0]
+        owner = owner.get(name) if isinstance(owner, Mapping) else getattr(owner, name, None)
+    return owner
