@@ -1,6 +1,7 @@
 # Your settings, merged over the shipped ones: advrepro --cores all --configfile <this file>
 # Mappings merge, lists replace, and null removes. Numbers may be written as 8/255 or 1e-3.
 # To use a block below, delete the "# " at the start of each of its lines.
+# A heading with nothing under it is refused, so keep it commented out until it has a setting.
 
 scale: demo # stand-in data. small: real data on a CPU. paper: the published sizes, on a GPU.
 data_dir: data
