@@ -4,7 +4,7 @@ import os
 import socket
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -16,15 +16,17 @@ from advrepro.data import downloads, fetch
 class Site(ThreadingHTTPServer):
     """Answers a path with each of `replies[path]` in turn, and then repeats the last.
 
-    A reply is the bytes to send, an error status, a path to redirect to, or the name of a fault.
+    A reply is the bytes to send, an error status, a path to redirect to, the name of a fault,
+    or a function that answers through the handler.
     """
 
     def __init__(self) -> None:
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
-        self.replies: dict[str, list[bytes | int | str]] = {}
+        self.replies: dict[str, list[bytes | int | str | Callable]] = {}
         self.asked: list[str] = []
         self.authorizations: list[str | None] = []
+        self.ranges: list[str | None] = []
         self.closing = threading.Event()
 
 
@@ -36,6 +38,7 @@ class Handler(BaseHTTPRequestHandler):
         path = self.path.partition("?")[0]
         self.server.asked.append(path)
         self.server.authorizations.append(self.headers["Authorization"])
+        self.server.ranges.append(self.headers["Range"])
         replies = self.server.replies.get(path, [404])
         match reply := replies.pop(0) if len(replies) > 1 else replies[0]:
             case bytes():
@@ -48,17 +51,20 @@ class Handler(BaseHTTPRequestHandler):
                 self.send(200, b"half", {"Content-Length": "8"})
             case str() if reply.startswith("/"):
                 self.send(302, b"", {"Location": self.server.url + reply})
+            case _ if callable(reply):
+                reply(self)
         if reply in ("stall", "silence"):
             self.server.closing.wait()
 
-    do_GET = do_POST = answer  # noqa: N815
+    do_GET = do_HEAD = do_POST = answer  # noqa: N815
 
     def send(self, status: int, body: bytes, headers: dict[str, str] | None = None) -> None:
         self.send_response(status)
         for name, value in ({"Content-Length": str(len(body))} | (headers or {})).items():
             self.send_header(name, value)
         self.end_headers()
-        self.wfile.write(body)
+        if self.command != "HEAD":
+            self.wfile.write(body)
 
     def log_message(self, *_: object) -> None:
         """Keep the server's own log out of the output that tests inspect."""

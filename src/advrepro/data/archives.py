@@ -11,6 +11,17 @@ from typing import IO
 
 from advrepro.data.fetch import SourceError
 
+# zipfile raises the last two for a garbled name, and for garbled flags.
+DAMAGE = (
+    tarfile.TarError,
+    zipfile.BadZipFile,
+    BadGzipFile,
+    zlib.error,
+    EOFError,
+    UnicodeDecodeError,
+    RuntimeError,
+)
+
 
 def unpack(archive: Path, folder: Path, wanted: Callable[[str], object]) -> None:
     """Write each wanted file straight into `folder`.
@@ -23,7 +34,7 @@ def unpack(archive: Path, folder: Path, wanted: Callable[[str], object]) -> None
             if wanted(name := PurePosixPath(member).name):
                 with (folder / name).open("wb") as file:
                     shutil.copyfileobj(content, file)
-    except (tarfile.TarError, zipfile.BadZipFile, BadGzipFile, zlib.error, EOFError):
+    except DAMAGE:
         raise SourceError("it is not a whole zip or tar archive") from None
 
 

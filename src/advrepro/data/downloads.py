@@ -137,4 +137,5 @@ def _install_pets(archive: Path, folder: Path) -> None:
         unpack(archive, draft, published.PETS_NAME.fullmatch)
         if (found := len(list(draft.iterdir()))) != published.PETS_IMAGES:
             raise SourceError(f"it holds {found:,} photographs, not {published.PETS_IMAGES:,}")
-        draft.rename(folder)
+        if not any(folder.glob("*")):  # another run may have finished first
+            draft.rename(folder)

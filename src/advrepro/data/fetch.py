@@ -1,13 +1,20 @@
-"""Get one file from the first of several sources that delivers it whole."""
+"""Get one file from the first of several sources that delivers it whole.
 
+A transfer carries on from its last byte, in this run or a later one. That is why this is not left
+to pooch or torchvision, which start again.
+"""
+
+import fcntl
 import logging
+import re
+import shutil
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import sleep
+from typing import IO
 
 import requests
 from urllib3.exceptions import ReadTimeoutError
@@ -19,8 +26,12 @@ from advrepro.progress import Heartbeat
 log = logging.getLogger(__name__)
 
 TIMEOUT = 30.0  # seconds of silence that count as a stall
-PAUSES = (2.0, 6.0, 18.0)  # seconds before each retry
+PAUSES = (2.0, 6.0, 18.0)  # seconds before each retry that follows no progress
 LONGEST_PAUSE = 120.0  # however long a server asks for
+RANGE_REFUSED = (400, 416, 501)
+
+Headers = dict[str, str]
+Install = Callable[[Path], object]
 
 
 class SourceError(Exception):
@@ -35,15 +46,16 @@ class SourceError(Exception):
 @dataclass(frozen=True)
 class Source:
     name: str  # the address that a person would visit
-    request: Callable[[], requests.Response]
+    request: Callable[[Headers], requests.Response]
     checksum: str | None = None
 
 
 def from_url(url: str, checksum: str) -> Source:
-    # Some servers label a .gz file as gzip-encoded unless told not to, and requests would undo it.
-    headers = {"Accept-Encoding": "identity"}
-    request = partial(requests.get, url, headers=headers, stream=True, timeout=TIMEOUT)
-    return Source(url, request, checksum)
+    def request(headers: Headers) -> requests.Response:
+        return requests.get(url, headers=headers, stream=True, timeout=TIMEOUT)
+
+    without_password = re.sub(r"//[^/]*@", "//", url)
+    return Source(without_password, request, checksum)
 
 
 @contextmanager
@@ -54,57 +66,132 @@ def scratch_in(folder: Path) -> Iterator[Path]:
         yield Path(scratch)
 
 
-def fetch(sources: Sequence[Source], target: Path, install: Callable[[Path], object]) -> None:
+def fetch(sources: Sequence[Source], target: Path, install: Install) -> None:
     """Pass a checked download to `install`, which may reject it by raising SourceError.
 
     `target` is where a user who fetches the file by hand should put it.
     """
     failures = ""
-    for source in sources:
-        log.info("Downloading %s", source.name)
-        try:
+    with _drafts_of(target) as folder:
+        for source in sources:
+            log.info("Downloading %s", source.name)
+            # Mirrors with a checksum hold the same bytes, so each carries on from the last.
+            draft = folder / (target.name if source.checksum else f"{target.name}.other")
+            try:
+                return _get(source, draft, install)
+            except SourceError as error:
+                log.warning("Giving up on %s: %s", source.name, error)
+                failures += f"\n  {source.name}: {error}"
+        address = next(source.name for source in sources if source.checksum)
+        raise InputError(
+            f"Could not download {target.name}:{failures}\n"
+            f"Run again later to carry on, or fetch {address} by hand and save it as {target}"
+        )
+
+
+@contextmanager
+def _drafts_of(target: Path) -> Iterator[Path]:
+    """A hidden folder that outlives a failure if anything has arrived in it."""
+    folder = target.with_name(f".unfinished-{target.name}")
+    folder.mkdir(parents=True, exist_ok=True)
+    with (folder / "lock").open("w") as lock:
+        if _held_by_another_run(lock):
             with scratch_in(target.parent) as scratch:
-                _receive_with_retries(source, scratch / target.name)
-                install(scratch / target.name)
-                return
-        except SourceError as error:
-            log.warning("Giving up on %s: %s", source.name, error)
-            failures += f"\n  {source.name}: {error}"
-    raise InputError(
-        f"Could not download {target.name}:{failures}\n"
-        f"Run again later, or fetch {sources[-1].name} by hand and save it as {target}"
-    )
+                yield scratch
+            return
+        try:
+            yield folder
+        except BaseException:
+            if not any(map(_size, folder.glob("*"))):
+                shutil.rmtree(folder, ignore_errors=True)
+            raise
+    shutil.rmtree(folder, ignore_errors=True)
 
 
-def _receive_with_retries(source: Source, draft: Path) -> None:
-    for pause in PAUSES:
+def _held_by_another_run(lock: IO[str]) -> bool:
+    with suppress(OSError):  # some network disks have no locks, and the checks still hold there
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return True
+    return False
+
+
+def _size(draft: Path) -> int:
+    return draft.stat().st_size if draft.exists() else 0
+
+
+def _get(source: Source, draft: Path, install: Install, may_start_again: bool = True) -> None:
+    resumed = _receive_with_retries(source, draft)
+    try:
+        if source.checksum and not matches(draft, source.checksum):
+            raise SourceError(f"the file that it sent does not have the checksum {source.checksum}")
+        install(draft)
+    except SourceError:
+        draft.unlink()
+        if not (resumed and may_start_again):
+            raise
+        # The earlier part may be damaged, or be part of a file that has since changed.
+        log.warning("%s: the resumed file fails its check. Starting again.", source.name)
+        _get(source, draft, install, may_start_again=False)
+
+
+def _receive_with_retries(source: Source, draft: Path) -> bool:
+    pauses, furthest = list(PAUSES), _size(draft)
+    while True:
         try:
             return _receive(source, draft)
         except SourceError as error:
-            if not error.transient:
+            if _size(draft) > furthest:
+                pauses, furthest = list(PAUSES), _size(draft)
+            if not (error.transient and pauses):
                 raise
-            seconds = min(max(pause, error.retry_after), LONGEST_PAUSE)
+            seconds = min(max(pauses.pop(0), error.retry_after), LONGEST_PAUSE)
             log.warning("%s: %s. Trying again in %g s.", source.name, error, seconds)
             sleep(seconds)
-    return _receive(source, draft)
 
 
-def _receive(source: Source, draft: Path) -> None:
+def _receive(source: Source, draft: Path) -> bool:
+    """Ask for the rest of `draft`, and return whether any earlier bytes were kept."""
+    # Some servers label a .gz file as gzip-encoded unless told not to, and requests would undo it.
+    headers = {"Accept-Encoding": "identity"}
+    if kept := _size(draft):
+        headers["Range"] = f"bytes={kept}-"
     try:
-        with source.request() as response, draft.open("wb") as file:
+        with source.request(headers) as response:
             response.raise_for_status()
             if response.headers.get("Content-Type", "").startswith("text/html"):
                 raise SourceError("it sent an HTML page in place of the file")
-            size = response.headers.get("Content-Length", "")
-            of_total = f" of {int(size) / 1e6:,.0f}" if size.isdecimal() else ""
-            heartbeat = Heartbeat()
-            for chunk in response.iter_content(1 << 16):
-                file.write(chunk)
-                heartbeat(f"{draft.name}: {file.tell() / 1e6:,.0f}{of_total} MB")
+            start, total = _extent(response)
+            _write(response, draft, min(start, kept), total)
     except requests.RequestException as error:
+        if kept and error.response is not None and error.response.status_code in RANGE_REFUSED:
+            return True  # the draft may be whole already, which its check will show
         raise _explain(error) from None
-    if source.checksum and not matches(draft, source.checksum):
-        raise SourceError(f"the file that it sent does not have the checksum {source.checksum}")
+    if response.status_code == 206 and _size(draft) < total:
+        raise SourceError("it sent only part of the file", transient=True)
+    return start > 0
+
+
+def _extent(response: requests.Response) -> tuple[int, int]:
+    """Where in the file the body starts, and the file's size, or 0 if that is unknown."""
+    if part := re.match(r"bytes (\d+)-\d+/(\d*)", response.headers.get("Content-Range", "")):
+        return int(part[1]), int(part[2] or 0)
+    size = response.headers.get("Content-Length", "")
+    return 0, int(size) if size.isdecimal() else 0
+
+
+def _write(response: requests.Response, draft: Path, start: int, total: int) -> None:
+    if start:
+        log.info("Carrying on from byte %s", f"{start:,}")
+    of_total = f" of {total / 1e6:,.0f}" if total else ""
+    heartbeat = Heartbeat()
+    with draft.open("ab") as file:
+        file.truncate(start)
+        file.seek(start)
+        for chunk in response.iter_content(1 << 16):
+            file.write(chunk)
+            heartbeat(f"{draft.name}: {file.tell() / 1e6:,.0f}{of_total} MB")
 
 
 def _explain(error: requests.RequestException) -> SourceError:

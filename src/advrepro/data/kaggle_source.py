@@ -10,7 +10,7 @@ import requests
 from requests.adapters import HTTPAdapter
 
 from advrepro.data import fetch
-from advrepro.data.fetch import Source, SourceError
+from advrepro.data.fetch import Headers, Source, SourceError
 
 SIGN_IN = "Set KAGGLE_API_TOKEN to a valid token from kaggle.com/settings"
 
@@ -20,16 +20,18 @@ def from_kaggle(owner: str, dataset: str, version: int) -> Source:
     return Source(address, partial(_request, owner, dataset, version))
 
 
-def _request(owner: str, dataset: str, version: int) -> requests.Response:
+def _request(owner: str, dataset: str, version: int, headers: Headers) -> requests.Response:
     send = HTTPAdapter.send
 
-    def send_with_timeout(*arguments: Any, **options: Any) -> requests.Response:
+    def send_our_way(adapter: HTTPAdapter, request: Any, **options: Any) -> requests.Response:
+        if request.method == "GET":  # for the file, to which the API's POST is redirected
+            request.headers.update(headers)
         options["timeout"] = fetch.TIMEOUT
-        return send(*arguments, **options)
+        return send(adapter, request, **options)
 
     try:
-        # The package has no setting for a time-out, and its import prints advice on signing in.
-        with patch.object(HTTPAdapter, "send", send_with_timeout), redirect_stdout(StringIO()):
+        # The package takes no time-out or headers, and its import prints advice on signing in.
+        with patch.object(HTTPAdapter, "send", send_our_way), redirect_stdout(StringIO()):
             import kaggle  # signs in, so it must wait until a download is needed
             from kagglesdk.datasets.types.dataset_api_service import ApiDownloadDatasetRequest
 
