@@ -8,6 +8,9 @@
 #let with-status(..wanted) = (
   experiments.values().filter(each => each.status in wanted.pos()).map(each => each.title)
 )
+#let departures = with-status("other data", "stand-in", "altered")
+// Whether the papers' numbers belong beside an item: not if it was run on other data.
+#let comparable(name) = experiments.at(items.at(name).experiment).status != "other data"
 
 // "runs from 1% (A) to 9% (B)", or "is 1% throughout" if the ends print alike.
 #let spread(name, metric, unit: "") = {
@@ -21,7 +24,9 @@
 #let comparison(name) = {
   let item = items.at(name)
   let experiment = experiments.at(item.experiment)
-  if experiment.status == "stand-in" [
+  if not comparable(name) [
+    These are not the paper's images, so its numbers are left out.
+  ] else if experiment.status == "stand-in" [
     Our images only stand in for #experiment.title, so our columns do not test the published ones.
   ] else if experiment.status == "altered" [
     Our data or settings differ from the published experiment's, so our columns do not test it.

@@ -1,4 +1,4 @@
-#import "facts.typ": facts, with-status
+#import "facts.typ": departures, facts
 
 #let accent = rgb("#0b5a8a")
 #let alert = rgb("#b34700")
@@ -16,7 +16,7 @@
     footer: context {
       set text(8.5pt, fill: grey)
       [advrepro, #facts.scale scale]
-      if with-status("stand-in", "altered").len() > 0 [ · includes stand-in data or altered settings]
+      if departures.len() > 0 [ · includes other data or settings than the papers']
       h(1fr)
       counter(page).display()
     },

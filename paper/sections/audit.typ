@@ -19,8 +19,8 @@
 A table can be reproduced and still leave a claim open, if the methods in it had unequal resources
 or if a gap is no larger than the luck of a seed. The experiments in this section are ours, and so
 are their settings. They ask more than the papers set out to show.
-#if with-status("stand-in", "altered").len() > 0 [
-  Where the title page reports stand-in data or altered settings, they show how the audit works, and
+#if departures.len() > 0 [
+  Where the title page reports other images or altered settings, they show how the audit works, and
   their rankings need not carry over to the published experiments.
 ]
 
@@ -48,7 +48,7 @@ attacks run in correct form: from the image, with no target class, inside $[0, 1
 margin @margin where they use one. CW, FOGDM, GSDM, DDN and FMN lower their rate along a cosine and
 return their nearest success. PGD bounds each pixel's change rather than the L2 distance, so this
 measure does not favour it. An attack that the configuration adds to the paper's five joins them with its own
-settings, and is tuned only if it is given ranges. The images are held out: the Pets experiment is repeated with a test split, by default
+settings, and is tuned only if it is given ranges. The images are held out: the experiment of @fogdm_table1 is repeated with a test split, by default
 without merging breeds. Of weights that the configuration supplies, we cannot know which images they
 were trained on.
 
@@ -59,9 +59,9 @@ attacks may be a gap in tuning; @tuning gives the ranges and the choices. PSNR a
 image with its source, and are higher for a smaller change.
 #attacked("budgets").map(at-largest).join[ ]
 
-#for (dataset, title) in (("mnist", "MNIST"), ("pets", "Pets")) {
+#for dataset in ("mnist", "pets") {
   if "audit_" + dataset + "_budgets" not in items {
-    par(left-out([the audit of the #title experiment], "audit." + dataset))
+    par(left-out([the audit of the #experiments.at(dataset).title experiment], "audit." + dataset))
   }
 }
 
@@ -85,7 +85,7 @@ The algorithms give no value for their rate, so we infer it from the code, as we
 they leave open; a poor result there speaks of the printed text and our reading of it, and not of
 the method. Algorithm 1 has no guard against dividing by zero, and an image on which it does so is
 left unchanged. _Corrected_ is the tuned attack of the equal budgets. All three face the same held-out
-images, so on Pets they come from the repeated experiment, and not from that of @fogdm_table1.
+images, so on #experiments.pets.title they come from the repeated experiment, and not from that of @fogdm_table1.
 #if attacked("ways").len() == 0 { left-out([this comparison], "audit.mnist") }
 
 #show-items(attacked("ways"))

@@ -1,5 +1,5 @@
 #import "../lib/facts.typ": *
-#import "../lib/items.typ": drawn, tabled
+#import "../lib/items.typ": drawn, introduced, tabled
 #import "../lib/settings.typ": mark, setting
 
 = Tan and Pu: FOGDM and GSDM <fogdm>
@@ -47,17 +47,19 @@ is stated in the paper#mark("paper"), inferred#mark("inferred") or calibrated#ma
   if experiments.at(name).channels == 1 [, from blue through white to red.] else [, with zero as mid-grey.]
 }
 
-== Attacks on photographs
+#let subject(name, usual) = if comparable(name) { usual } else { experiments.at(items.at(name).experiment).title }
+
+== Attacks on #subject("fogdm_table1")[photographs]
 
 The first experiment of the paper fine-tunes a ResNet @he on the Oxford-IIIT Pet photographs and
 attacks it in five ways. #ours("pets") classifies #clean("fogdm_table1") of the sampled images
-correctly; the paper reports #published.at("pets.train_accuracy")% on its training set.
+correctly#if comparable("fogdm_table1") [; the paper reports #published.at("pets.train_accuracy")% on its training set].
 #findings("fogdm_table1") Read the seconds with the passes: each attack has its own budget of steps,
 so a shorter time need not mean a cheaper step.
 
 #tabled("fogdm_table1")[
-  *Attacks in the Pets experiment.* Lower accuracy means a stronger attack, and lower arr a smaller change.
-  The published seconds are for one image at a time.
+  #introduced("fogdm_table1")
+  #if comparable("fogdm_table1") [The published seconds are for one image at a time.]
 ]
 
 #let sweep = facts.sweep
@@ -65,24 +67,24 @@ so a shorter time need not mean a cheaper step.
 to different results (@fogdm_figure7). With #sweep.fooled
 of the #sweep.orders orders tried here, the result is misclassified. The
 relative change lies between #sweep.least and #sweep.most, and is least at order #sweep.best_order
-(@fogdm_figure8). The paper finds its minimum at #published.at("pets.fogdm.best_order"), also on a
-single image; its position can differ from one image to the next.
+(@fogdm_figure8). #if comparable("fogdm_table1") [The paper finds its minimum at
+#published.at("pets.fogdm.best_order"), also on a single image; its position can differ from one image to the next.]
 
 #drawn("fogdm_figure6")[*What the attacks of @fogdm_table1 do to an image.* #reading#zero-is("pets")]
 #drawn("fogdm_figure7")[*One image under FOGDM, by order.* Read as @fogdm_figure6.]
 #drawn("fogdm_figure8")[*Size of the change, by order:* $norm(x' - x, size: #0%)_2 slash norm(x)_2$ for the image of @fogdm_figure7.]
 
-== Attacks on digits
+== Attacks on #subject("fogdm_table2")[digits]
 
-The second experiment attacks a small LeNet on MNIST, where the paper allows much larger changes.
-#ours("mnist") classifies #clean("fogdm_table2") of the sampled images correctly; the paper reports
-#published.at("mnist.clean_accuracy")% on the whole test set. #findings("fogdm_table2")
+The paper's second experiment attacks a small LeNet on MNIST, and allows much larger changes.
+#ours("mnist") classifies #clean("fogdm_table2") of the sampled images correctly#if comparable("fogdm_table2") [; the paper reports
+#published.at("mnist.clean_accuracy")% on the whole test set]. #findings("fogdm_table2")
 @fogdm_figure9 shows examples.
 
 #tabled("fogdm_table2")[
-  *Attacks in the MNIST experiment.*
+  *#items.fogdm_table2.title.*
   #let constant = facts.settings.at("mnist.attacks.fogdm.c")
-  #if constant.value == constant.reference [
+  #if comparable("fogdm_table2") and constant.value == constant.reference [
     FOGDM's $c$~=~#constant.value is calibrated: it was chosen to match the published row, so
     agreement in that row confirms nothing.
   ]

@@ -1,6 +1,6 @@
 #import "../lib/facts.typ": *
 #import "../lib/ledger.typ": glance, ledger
-#import "../lib/style.typ": accent, alert, grey, ruled, title
+#import "../lib/style.typ": accent, alert, breakable, grey, ruled, title
 
 #align(center)[
   #set par(justify: false)
@@ -18,7 +18,7 @@
   #glance
 ]
 
-#let (stand-ins, altered, faithful) = ("stand-in", "altered", "as published").map(s => with-status(s))
+#let (others, stand-ins, altered, faithful) = ("other data", "stand-in", "altered", "as published").map(s => with-status(s))
 #let colour = if faithful.len() == experiments.len() { accent } else { alert }
 #block(width: 100%, inset: (x: 11pt, y: 9pt), fill: colour.lighten(93%), stroke: (left: 2.5pt + colour))[
   #if faithful.len() == experiments.len() [
@@ -29,7 +29,9 @@
       Some of this run's results do not test the papers.])
     #if stand-ins.len() > 0 [Other images stand in for #listed(stand-ins).]
     #if altered.len() > 0 [On #listed(altered), the data are reduced or the settings altered.]
-    Published numbers are printed beside those results for orientation only.
+    #if (stand-ins + altered).len() > 0 [Published numbers are printed beside those results for orientation only.]
+    #if others.len() > 0 [No published number is printed beside the results on #listed(others.dedup()),
+      where the data are not the paper's.]
     #if faithful.len() > 0 [On #listed(faithful), the data and settings are as published, as far as
       we could establish them.]
     #if facts.scale != "paper" [The full run is #box(raw(facts.program + " --cores all --config scale=paper")).]
@@ -68,8 +70,8 @@
   #v(-1mm)
   #ruled(
     ([Experiment], [Data], [Model], [Evaluation], [Status]),
-    experiments.values().map(each => (each.title, each.described, each.model, each.sample, status(each))),
-    columns: (auto, 1.5fr, 1.45fr, 0.85fr, auto),
+    experiments.values().map(each => (breakable(each.title), breakable(each.described), each.model, each.sample, status(each))),
+    columns: (2.1cm, 1.5fr, 1.45fr, 0.85fr, auto),
     inset: (x: 4pt, y: 4pt),
   )
 ]

@@ -3,7 +3,6 @@
 
 = Mohandas et al.: MIRP <mirp>
 
-#let experiment(name) = experiments.at(items.at(name).experiment).title
 #let robust(name) = spread(name, "accuracy", unit: "%")
 
 == Robustness and its cost
@@ -18,15 +17,15 @@ the number of passes, and convert its minutes to seconds. In @mirp_table1, robus
 #comparison("mirp_table1")
 
 #tabled("mirp_table1")[
-  *Adversarial training in the #experiment("mirp_table1") experiment.* Accuracy on clean images, and
-  robust accuracy under Wong's rule and the strict rule. The published
-  columns are for PGD-50-10 and one NVIDIA T4.
+  *#items.mirp_table1.title.* Accuracy on clean images, and
+  robust accuracy under Wong's rule and the strict rule.
+  #if comparable("mirp_table1") [The published columns are for PGD-50-10 and one NVIDIA T4.]
 ]
 
 In @mirp_table2, robust accuracy #robust("mirp_table2"), and clean accuracy
 #spread("mirp_table2", "clean_accuracy", unit: "%"). #comparison("mirp_table2")
 
-#tabled("mirp_table2")[*Adversarial training in the #experiment("mirp_table2") experiment.* Read as @mirp_table1.]
+#tabled("mirp_table2")[*#items.mirp_table2.title.* Read as @mirp_table1.]
 
 == What is carried, and for how long
 

@@ -2,7 +2,7 @@
 
 from typing import Any, Self, cast
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from advrepro import layout
 from advrepro.audit import plan
@@ -55,6 +55,7 @@ class Item(BaseModel, frozen=True):
     scale: Scale
     entries: tuple[Entry, ...] = ()
     seeds: tuple[int, ...] = ()  # of adversarial training, or the numbers of the retrained LeNets
+    copies: tuple[str, ...] = Field(default=(), exclude=True)  # from a kept set's manifest
 
     @property
     def kind(self) -> str:
@@ -70,8 +71,12 @@ class Item(BaseModel, frozen=True):
         return {entry.method: entry.title for entry in self.entries}
 
     @property
+    def arguments(self) -> str:
+        return f"{self.name} --cores all --config scale={self.scale}"
+
+    @property
     def command(self) -> str:
-        return f"{COMMAND} {self.name} --cores all --config scale={self.scale}"
+        return f"{COMMAND} {self.arguments}"
 
     def only(self, *entries: Entry) -> Self:
         return self.model_copy(update={"entries": entries})

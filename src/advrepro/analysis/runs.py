@@ -11,7 +11,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from advrepro import layout
-from advrepro.analysis.items import Entry
+from advrepro.analysis.datasets import is_other_data
+from advrepro.analysis.items import AUDIT_ITEMS, Entry, Item, audit_stems_of
 from advrepro.records import DataRecord, Record, read_record
 
 
@@ -60,3 +61,16 @@ def seed_runs(results: Path, stem: str, entry: Entry, seeds: tuple[int, ...]) ->
 
 def training_runs(results: Path, entries: Iterable[Entry], seeds: tuple[int, ...]) -> list[Run]:
     return [run for entry in entries for run in seed_runs(results, layout.TRAINING, entry, seeds)]
+
+
+def other_data(item: Item, results: Path) -> str | None:
+    """The title of the item's images, if they have nothing to do with the paper's."""
+    if not item.entries:
+        return None
+    if item.name in AUDIT_ITEMS:
+        run = Run(results, audit_stems_of(item)[0])
+    elif item.name in layout.ATTACK_ITEMS:
+        run = attack_run(results, item.entries[0])
+    else:
+        run = seed_runs(results, layout.TRAINING, item.entries[0], item.seeds)[0]
+    return run.data.title if is_other_data(run.data.source, item.experiment, item.copies) else None

@@ -8,6 +8,7 @@ import pandas as pd
 from advrepro.analysis import audit_attacks, audit_training, measures
 from advrepro.analysis.items import PAPER_TABLES, Item
 from advrepro.analysis.published import Published
+from advrepro.analysis.runs import other_data
 
 MEASURES = {
     **dict.fromkeys(PAPER_TABLES, measures.trainings),
@@ -24,6 +25,8 @@ MEASURES = {
 
 
 def tabulate(item: Item, results: Path, published: Published) -> pd.DataFrame:
+    if other_data(item, results) is not None:
+        published = {}
     rows = []
     for line in MEASURES[item.kind](item, results):
         entry, data = line.entry, line.run.data

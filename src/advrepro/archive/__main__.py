@@ -2,10 +2,12 @@
 
 import argparse
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 import yaml
 
+from advrepro.analysis.datasets import DATASETS
 from advrepro.analysis.published import read_published
 from advrepro.analysis.tables import write_table
 from advrepro.archive.compare import compare, compare_verdicts
@@ -20,14 +22,15 @@ PAPER = Path("paper")
 KEPT = PAPER / "results"
 PUBLISHED = PAPER / "published.csv"
 LEDGER = KEPT / "claims.csv"
+INTRODUCTION = KEPT / "introduction.md"
 PAGE = Path("docs/results.md")
 
 
-def add(name: str, scale: str, configfile: Path | None) -> None:
+def add(name: str, scale: str, configfile: Path | None, copies: Sequence[str] = ()) -> None:
     settings = yaml.safe_load(Path("config.yaml").read_bytes())
     if configfile:
         settings = merge(settings, yaml.safe_load(configfile.read_bytes()))
-    keep(load(settings | {"scale": scale}), configfile, KEPT / name)
+    keep(load(settings | {"scale": scale}), configfile, KEPT / name, copies)
     redraw()
 
 
@@ -42,7 +45,7 @@ def redraw() -> None:
             write_table(table, kept.folder / "tables" / f"{name}.csv")
     combined = combine(ledgers)
     write_ledger(combined, LEDGER)
-    introduction = (KEPT / "introduction.md").read_text(encoding="utf-8")
+    introduction = INTRODUCTION.read_text(encoding="utf-8")
     PAGE.write_text(page(introduction, combined, tables), encoding="utf-8")
     print(f"Wrote {PAGE}, and the ledgers and tables under {KEPT}")
 
@@ -66,6 +69,13 @@ def main() -> None:
     adding.add_argument("name")
     adding.add_argument("--scale", required=True)
     adding.add_argument("--configfile", type=Path, help="the one that the run was given")
+    adding.add_argument(
+        "--copies",
+        nargs="+",
+        choices=DATASETS,
+        default=(),
+        help="the experiments whose folder is a copy of the paper's dataset",
+    )
     adding.set_defaults(command=add)
     commands.add_parser("redraw", help=f"rewrite the ledgers, tables and {PAGE}").set_defaults(
         command=redraw
@@ -76,6 +86,11 @@ def main() -> None:
     comparing.add_argument("results", type=Path, help="such as results/paper")
     comparing.set_defaults(command=show_comparison)
     options = vars(parser.parse_args())
+    if not INTRODUCTION.is_file():
+        sys.exit(
+            f"Error: there is no {INTRODUCTION} here. The kept runs are part of advrepro's "
+            "repository, not of the installed package: run this in the top folder of a checkout."
+        )
     try:
         options.pop("command")(**options)
     except (InputError, FileNotFoundError) as error:

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 import pandas as pd
 
 from advrepro.analysis.items import AUDIT_ITEMS, PAPER_TABLES, TABLES, Item
+from advrepro.analysis.runs import other_data
 from advrepro.archive import verdicts
 from advrepro.archive.markdown import markdown_table, plain
-from advrepro.archive.store import Kept
+from advrepro.archive.store import PROGRAM, Kept
 from advrepro.records import read_record
 from advrepro.report.describe import describe
 from advrepro.report.tables import Display, display
@@ -50,10 +51,12 @@ def _audit_tables(tables: Tables) -> Iterator[str]:
     """Only those at the papers' scale: the rest stay in their CSV files."""
     for name in (name for name in TABLES if name in AUDIT_ITEMS):
         having = {kept: x for kept, x in _having(name, tables).items() if x.scale == "paper"}
-        if having:
-            first = next(iter(having.values()))
-            yield from (f"## Audit: {title_of(first)}", guide_to(first))
+        last = None
         for kept, item in having.items():
+            other = other_data(kept.finished(item), kept.folder)
+            if (title := title_of(item, other)) != last:
+                yield from (f"## Audit: {plain(title)}", guide_to(item, other))
+            last = title
             yield from _section(kept, item, tables[kept][name])
 
 
@@ -65,7 +68,7 @@ def _section(kept: Kept, item: Item, table: pd.DataFrame) -> Iterator[str]:
     yield _numbers(shown, missing)
     yield "\n".join(f"- {plain(note)}" for note in shown.notes)
     yield f"{plain(describe(finished, kept.folder))} {shown.intervals}".strip()
-    yield f"`{item.command}{f' --configfile {configfile}' if configfile else ''}`"
+    yield f"`{PROGRAM} {item.arguments}{f' --configfile {configfile}' if configfile else ''}`"
 
 
 def _numbers(shown: Display, missing: list[str]) -> str:

@@ -1,6 +1,7 @@
 """A kept set of runs: the rows and records of one results folder, without pictures or weights."""
 
 import shutil
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,6 +17,8 @@ from advrepro.claims.stems import ledger_stems
 from advrepro.config.experiments import Config, Scale
 from advrepro.errors import InputError
 
+PROGRAM = "snakemake"  # kept files are read in a checkout, however this package was installed
+
 
 class Manifest(BaseModel):
     """What was asked for, so that the set can be read whatever config.yaml later says."""
@@ -24,6 +27,7 @@ class Manifest(BaseModel):
     configfile: str | None
     items: list[Item]
     stems: list[str] | None = None  # the runs planned for the ledger; if none, all that are kept
+    copies: tuple[str, ...] = ()  # the experiments whose folder is a copy of the paper's dataset
 
 
 @dataclass(frozen=True)
@@ -39,7 +43,8 @@ class Kept:
 
     def finished(self, item: Item) -> Item:
         """The item with only the methods whose runs are all here."""
-        return item.only(*(x for x in item.entries if all(map(self.has, _stems(item, x)))))
+        entries = tuple(x for x in item.entries if all(map(self.has, _stems(item, x))))
+        return item.model_copy(update={"entries": entries, "copies": self.manifest.copies})
 
     def tables(self, published: Published) -> dict[str, pd.DataFrame]:
         """Each table that has at least one finished method."""
@@ -51,7 +56,8 @@ class Kept:
         if planned is None:
             records = (self.folder / "runs").rglob("*.json")
             planned = [path.relative_to(self.folder).with_suffix("").as_posix() for path in records]
-        return ledger(self.folder, filter(self.has, planned), paper)
+        stems = filter(self.has, planned)
+        return ledger(self.folder, stems, paper, copies=self.manifest.copies, program=PROGRAM)
 
 
 def _stems(item: Item, entry: Entry) -> list[str]:
@@ -69,7 +75,7 @@ def kept_sets(root: Path) -> list[Kept]:
     return sorted(sets, key=lambda kept: kept.manifest.scale != "paper")
 
 
-def keep(config: Config, configfile: Path | None, folder: Path) -> None:
+def keep(config: Config, configfile: Path | None, folder: Path, copies: Sequence[str] = ()) -> None:
     """Copy the finished runs of `config` to a new folder."""
     results = config.results_dir / config.scale
     records = sorted((results / "runs").rglob("*.json"))
@@ -87,5 +93,6 @@ def keep(config: Config, configfile: Path | None, folder: Path) -> None:
         configfile=configfile.as_posix() if configfile else None,
         items=[item for name, item in items_of(config).items() if name in TABLES],
         stems=ledger_stems(config),
+        copies=tuple(copies),
     )
     (folder / "manifest.json").write_text(manifest.model_dump_json(indent=1), encoding="utf-8")

@@ -4,7 +4,7 @@ Each method returns its doubts as phrases. With none, the run can decide a claim
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ import numpy as np
 import yaml
 from pydantic import BaseModel, TypeAdapter
 
+from advrepro.analysis.datasets import is_other_data
 from advrepro.analysis.runs import Run
 from advrepro.audit.plan import protocol
 from advrepro.config.attacks import AttackSettings
@@ -21,6 +22,7 @@ from advrepro.config.training import Method, Network, Recipe, Threat
 from advrepro.records import DataRecord
 
 STAND_IN = "stand-in data"
+OTHER_DATA = "other data than the paper’s"
 FEWER_IMAGES = "fewer images than the test needs"
 BREEDS = 37
 
@@ -30,7 +32,8 @@ _attack: TypeAdapter[AttackSettings] = TypeAdapter(AttackSettings)
 class Reference:
     """paper/settings.yaml, with its origins merged into one tree."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, copies: Collection[str] = ()) -> None:
+        self.copies = copies
         self.tree: dict[str, Any] = {}
         for section in yaml.load(path.read_bytes(), yaml.CSafeLoader).values():
             _graft(self.tree, section)
@@ -43,6 +46,8 @@ class Reference:
         """The data, network and recipe behind a victim or a robust network."""
         held_out, retrained = experiment == HELD_OUT, experiment.startswith(RETRAINED)
         name = "pets" if held_out else "mnist" if retrained else experiment
+        if is_other_data(run.data.source, name, self.copies):
+            return [OTHER_DATA]
         stated = self.tree[name]
         data = stated["data"] | (self.tree["audit"]["held_out"]["data"] if held_out else {})
         network = stated["network"] | ({"weights": "random"} if retrained else {})

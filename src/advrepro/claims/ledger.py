@@ -1,7 +1,7 @@
 """The ledger as a table, a row per claim."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ from advrepro.analysis.published import Published, read_published
 from advrepro.claims import wording
 from advrepro.claims.claim import Claim, Comparison, Part, read_claims
 from advrepro.claims.evidence import Evidence
-from advrepro.claims.fidelity import Reference
+from advrepro.claims.fidelity import OTHER_DATA, Reference
 from advrepro.claims.readings import published_value, read
 from advrepro.claims.verdicts import VERDICTS, Reader, findings, overall
 from advrepro.installation import COMMAND
@@ -24,31 +24,45 @@ COUNTS = ["id", "comparisons", "comparisons_run", "comparisons_tested"]
 
 
 def ledger(
-    results: Path, stems: Iterable[str], paper: Path, part: Part | None = None
+    results: Path,
+    stems: Iterable[str],
+    paper: Path,
+    part: Part | None = None,
+    copies: Collection[str] = (),
+    program: str = COMMAND,
 ) -> pd.DataFrame:
     """Every claim, or one part's, decided from the runs `stems` under `results`."""
-    evidence = Evidence(results, stems, Reference(paper / "settings.yaml"))
+    evidence = Evidence(results, stems, Reference(paper / "settings.yaml", copies))
     reader, published = (
         cache(partial(read, evidence=evidence)),
         read_published(paper / "published.csv"),
     )
     claims = read_claims(paper / "claims.yaml")
     return pd.DataFrame(
-        decide(claim, reader, published) for claim in claims if part in (None, *claim.parts)
+        decide(claim, reader, published, program)
+        for claim in claims
+        if part in (None, *claim.parts)
     )
 
 
-def decide(claim: Claim, reader: Reader, published: Published) -> dict[str, Any]:
+def decide(
+    claim: Claim, reader: Reader, published: Published, program: str = COMMAND
+) -> dict[str, Any]:
     found = [each for check in claim.checks for each in findings(check, reader, published)]
     verdict = overall(found)
-    flags = dict.fromkeys(flag for each in found if each.reading for flag in each.reading.flags)
+    readings = [x.reading for x in found if x.reading and OTHER_DATA not in x.reading.doubts]
+    flags = dict.fromkeys(flag for reading in readings for flag in reading.flags)
+
+    def unrelated(comparison: Comparison) -> bool:
+        """Numbers for two datasets say nothing about each other, so neither is shown."""
+        return (reading := reader(comparison)) is not None and OTHER_DATA in reading.doubts
 
     def theirs(comparison: Comparison) -> str | None:
         value = published_value(comparison, published)
-        return None if math.isnan(value) else wording.stated(value)
+        return None if math.isnan(value) or unrelated(comparison) else wording.stated(value)
 
     def ours(comparison: Comparison) -> str | None:
-        if (reading := reader(comparison)) is None:
+        if (reading := reader(comparison)) is None or unrelated(comparison):
             return None
         # Under a verdict, a number from another experiment must not pass for one from this.
         unsound = reading.doubts and verdict != "not tested"
@@ -66,7 +80,7 @@ def decide(claim: Claim, reader: Reader, published: Published) -> dict[str, Any]
         "rule": wording.rule(claim),
         "verdict": verdict,
         "reason": wording.reason(verdict, found),
-        "command": f"{COMMAND} {targets} --cores all --config scale=paper",
+        "command": f"{program} {targets} --cores all --config scale=paper",
         "beside": "\n".join([*wording.lines(claim.beside, ours), *(f"† {x}" for x in flags)]),
         "comparisons": len(found),
         "comparisons_run": sum(each.reading is not None for each in found),

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable
 
 from advrepro.claims.claim import Check, Claim, Comparison, Shown
-from advrepro.claims.fidelity import STAND_IN
+from advrepro.claims.fidelity import OTHER_DATA, STAND_IN
 from advrepro.claims.readings import Reading
 from advrepro.claims.verdicts import Finding, Verdict
 from advrepro.report.text import listed, significant
@@ -140,8 +140,9 @@ def _named(some: list[Finding], found: list[Finding]) -> str:
 def _untested(found: list[Finding]) -> str:
     readings = [each.reading for each in found if each.reading]
     doubts = list(dict.fromkeys(doubt for reading in readings for doubt in reading.doubts))
-    if STAND_IN in doubts:  # beside which nothing else matters
-        return f"The runs used {STAND_IN}."
+    for data in (OTHER_DATA, STAND_IN):  # beside which nothing else matters
+        if data in doubts:
+            return f"The runs used {data}."
     sentences = [f"The runs used {listed(doubts)}."] if doubts else []
     if missing := [each for each in found if not each.reading]:
         sentences.append(f"Not run{_named(missing, found)}.")

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from advrepro.analysis.items import Item
 from advrepro.analysis.published import read_published
+from advrepro.analysis.runs import other_data
 from advrepro.analysis.tables import tabulate, write_table
 from advrepro.jobs.command import run
 from advrepro.report.describe import describe
@@ -18,8 +19,9 @@ def main(
 ) -> None:
     table = tabulate(item, results, read_published(published))
     write_table(table, csv)
-    title, shown = title_of(item), display(item, table)
-    caption = f"{guide_to(item)} {describe(item, results)}"
+    other = other_data(item, results)
+    title, shown = title_of(item, other), display(item, table)
+    caption = f"{guide_to(item, other)} {describe(item, results)}"
     tex.write_text(to_latex(item, shown, f"{title}. {caption}"), encoding="utf-8")
     if html:
         html.write_text(to_html(title, shown, caption, item.command), encoding="utf-8")

@@ -1,16 +1,16 @@
 """For each item, the data and sizes behind it, in plain text taken from the records of its runs."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from statistics import mode
 from typing import Any
 
 from advrepro import layout
+from advrepro.analysis.datasets import DATASETS, is_other_data
 from advrepro.analysis.items import CURVES, Entry, Item
 from advrepro.analysis.runs import Run, attack_run, seed_runs, training_runs, victim_run
 from advrepro.config.sources import NAMED_WEIGHTS, origin_of
 from advrepro.report.text import counted, listed, pixels
-from advrepro.report.titles import DATASETS
 from advrepro.user_code import short_name
 
 NETWORKS = {
@@ -23,17 +23,18 @@ NETWORKS = {
 SPLITS = {"train": "training image", "test": "test image"}
 
 
-def data_title(run: Run, experiment: str) -> str:
+def data_title(run: Run, experiment: str, copies: Collection[str] = ()) -> str:
     """The data's name, which never lets other images pass for the paper's."""
-    if run.data.source != experiment:
-        return f"{run.data.title}, in place of {DATASETS[experiment]}"
-    return run.data.title if run.data.complete else f"part of {run.data.title}"
+    data = run.data
+    if data.source != experiment and not is_other_data(data.source, experiment, copies):
+        return f"{data.title}, in place of {DATASETS[experiment]}"
+    return f"part of {data.title}" if data.source in DATASETS and not data.complete else data.title
 
 
-def describe_data(run: Run, experiment: str) -> str:
+def describe_data(run: Run, experiment: str, copies: Collection[str] = ()) -> str:
     _, height, width = run.data.shape
     classes = len(run.data.classes)
-    return f"{data_title(run, experiment)} ({classes} classes, {height}×{width} pixels)"
+    return f"{data_title(run, experiment, copies)} ({classes} classes, {height}×{width} pixels)"
 
 
 def longest(trainings: list[Run]) -> Run:
@@ -94,7 +95,7 @@ def describe(item: Item, results: Path) -> str:
 def _attacks(item: Item, results: Path) -> str:
     runs = [attack_run(results, entry) for entry in item.entries]
     text = (
-        f"Data: {describe_data(runs[0], item.experiment)}. "
+        f"Data: {describe_data(runs[0], item.experiment, item.copies)}. "
         f"Model: {describe_model(victim_run(results, item.experiment))}. "
         f"Sample: {describe_sample(runs[0])}."
     )
@@ -115,7 +116,7 @@ def _training(item: Item, results: Path) -> str:
     checks = [seed_runs(results, layout.ROBUSTNESS, entry, item.seeds)[0] for entry in item.entries]
     radii = _radii(item.entries, [run.record.settings["attack"]["radius"] for run in checks])
     return (
-        f"Data: {describe_data(checks[0], item.experiment)}. "
+        f"Data: {describe_data(checks[0], item.experiment, item.copies)}. "
         f"Model: {describe_model(longest(trainings))}; {counted(len(item.seeds), 'seed')}. "
         f"Attack: {describe_check(checks[0])}, {radii}. {_timed_on(trainings)}"
         f"{_run_plainly(item, results)}"

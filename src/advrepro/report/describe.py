@@ -26,7 +26,7 @@ def describe(item: Item, results: Path) -> str:
 
 
 def _data_and_model(item: Item, training: Run) -> str:
-    data = captions.describe_data(training, item.experiment)
+    data = captions.describe_data(training, item.experiment, item.copies)
     return f"Data: {data}. Model: {captions.describe_model(training)}"
 
 

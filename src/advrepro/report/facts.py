@@ -8,9 +8,10 @@ import pandas as pd
 
 from advrepro import layout
 from advrepro.analysis import flags
+from advrepro.analysis.datasets import DATASETS, is_other_data
 from advrepro.analysis.items import AUDIT_ITEMS, CURVES, TABLES, Item
 from advrepro.analysis.published import read_published
-from advrepro.analysis.runs import Run, attack_run, seed_runs, training_runs, victim_run
+from advrepro.analysis.runs import Run, attack_run, other_data, seed_runs, training_runs, victim_run
 from advrepro.analysis.tables import read_table
 from advrepro.audit.stems import audit_stems
 from advrepro.config.experiments import Config
@@ -20,8 +21,8 @@ from advrepro.report.describe import describe
 from advrepro.report.provenance import provenance
 from advrepro.report.settings import Setting, compare, listing
 from advrepro.report.tables import display, formatted
-from advrepro.report.text import listed, significant
-from advrepro.report.titles import DATASETS, guide_to, title_of
+from advrepro.report.text import listed, shortened, significant
+from advrepro.report.titles import guide_to, title_of
 from advrepro.report.verdicts import arranged
 
 Facts = dict[str, Any]
@@ -62,9 +63,10 @@ def gather(
 
 
 def _item(item: Item, results: Path) -> Facts:
+    other = other_data(item, results)
     facts: Facts = {
-        "title": title_of(item),
-        "guide": guide_to(item),
+        "title": title_of(item, other),
+        "guide": guide_to(item, other),
         "caption": describe(item, results),
         "command": item.command,
         "methods": list(item.titles.items()),
@@ -160,12 +162,15 @@ def _experiment(
         for key, each in settings.items()
         if key.startswith(prefixes)
     )
-    if training.data.source != name:
+    title = DATASETS[name]
+    if is_other_data(training.data.source, name):
+        status, title = "other data", shortened(training.data.title, 40)
+    elif training.data.source != name:
         status = "stand-in"
     else:
         status = "as published" if training.data.complete and not changed else "altered"
     return {
-        "title": DATASETS[name],
+        "title": title,
         "data": training.data.title
         if status == "stand-in"
         else captions.data_title(training, name),

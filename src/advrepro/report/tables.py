@@ -83,6 +83,8 @@ def formatted(metric: str, value: float) -> str:
 
 def display(item: Item, table: pd.DataFrame) -> Display:
     groups = [group for group in GROUPS[item.kind] if group.metric in set(table.metric)]
+    if table.published.isna().all():
+        groups = [group._replace(published=None) for group in groups]
     keys = [key for key in KEYS if key in table]
     lines: dict[tuple[str, str], dict[str, Number]] = {}
     for number in table.to_dict("records"):

@@ -1,6 +1,7 @@
 """Numbers and lists as the report prints them."""
 
 import math
+import re
 from collections.abc import Iterable
 
 MISSING = "–"
@@ -33,7 +34,12 @@ def listed(names: Iterable[str]) -> str:
     return f"{separator.join(first)} and {last}" if first else last
 
 
+def one_line(text: str) -> str:
+    """With a visible mark for each control character that is not a space."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", "\ufffd", " ".join(text.split()))
+
+
 def shortened(name: str, most: int) -> str:
     """A name on one line of at most `most` characters."""
-    line = " ".join(name.split())
+    line = one_line(name)
     return line if len(line) <= most else f"{line[: most - 1]}…"
