@@ -88,10 +88,9 @@ def site(
         url = server.url
         monkeypatch.setattr(fetch, "TIMEOUT", 0.25)
         monkeypatch.setattr(downloads, "MNIST_MIRRORS", [f"{url}/first", f"{url}/second"])
-        monkeypatch.setattr(downloads, "CIFAR_SITE", url)
+        monkeypatch.setattr(downloads, "CIFAR_MIRRORS", [f"{url}/gone", url])
         monkeypatch.setattr(downloads, "PETS_SITES", [f"{url}/oxford"])
-        for name in downloads.CHECKPOINT_URLS:
-            monkeypatch.setitem(downloads.CHECKPOINT_URLS, name, f"{url}/{name}")
+        monkeypatch.setattr(downloads, "LENET_URLS", [f"{url}/lenet"])
 
         # kaggle ignores its own switch for a test server, so every endpoint is replaced.
         for environment in kaggle_env.KaggleEnv:

@@ -131,6 +131,15 @@ def test_a_dead_mirror_is_passed_over(site, tmp_path, monkeypatch):
     assert contents(tmp_path) == {"MNIST/raw/digits.gz": GOOD}
 
 
+def test_the_address_to_fetch_by_hand_is_the_first_that_has_the_very_file(
+    site, oxford_archive, tmp_path
+):
+    with pytest.raises(InputError, match=f"fetch {site.url}/first/train-images"):
+        download("mnist", tmp_path)
+    with pytest.raises(InputError, match=f"fetch {site.url}/oxford/images"):
+        download("pets", tmp_path)
+
+
 def test_a_wrong_file_in_data_dir_is_named_and_left_alone(site, lenet, tmp_path):
     lenet.parent.mkdir()
     lenet.write_bytes(b"mine")
