@@ -1,5 +1,6 @@
 """A kept set of runs: the rows and records of one results folder, without pictures or weights."""
 
+import json
 import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from advrepro.claims.ledger import ledger
 from advrepro.claims.stems import ledger_stems
 from advrepro.config.experiments import Config, Scale
 from advrepro.errors import InputError
+from advrepro.report.paths import without_folders
 
 PROGRAM = "snakemake"  # kept files are read in a checkout, however this package was installed
 
@@ -86,8 +88,10 @@ def keep(config: Config, configfile: Path | None, folder: Path, copies: Sequence
     for record in records:
         target = folder / record.relative_to(results)
         target.parent.mkdir(parents=True, exist_ok=True)
-        for suffix in (".csv", ".json"):
-            shutil.copyfile(record.with_suffix(suffix), target.with_suffix(suffix))
+        shutil.copyfile(record.with_suffix(".csv"), target.with_suffix(".csv"))
+        _write_json(without_folders(json.loads(record.read_bytes())), target)
+    if configfile and configfile.is_relative_to(Path.cwd()):
+        configfile = configfile.relative_to(Path.cwd())
     manifest = Manifest(
         scale=config.scale,
         configfile=configfile.as_posix() if configfile else None,
@@ -95,4 +99,10 @@ def keep(config: Config, configfile: Path | None, folder: Path, copies: Sequence
         stems=ledger_stems(config),
         copies=tuple(copies),
     )
-    (folder / "manifest.json").write_text(manifest.model_dump_json(indent=1), encoding="utf-8")
+    # Titles too, since a sweep puts its values in them.
+    public = without_folders(manifest.model_dump(mode="json"), words=set())
+    _write_json(public, folder / "manifest.json")
+
+
+def _write_json(value: object, path: Path) -> None:
+    path.write_text(json.dumps(value, indent=1, ensure_ascii=False), encoding="utf-8")

@@ -1,22 +1,20 @@
 """This run's settings beside the published experiments', and where each of those is from."""
 
 import math
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Any
 
 import yaml
 
 from advrepro.config.experiments import Config
+from advrepro.report.paths import without_folders
 from advrepro.report.text import pixels
 
 DISTANCES = {"radius", "step_size"}
 FOLDERS = ("data_dir", "results_dir", "data.path")
-OUTSIDE = r"(~\w*|\.\.|[A-Za-z]:|\w+:/)?[/\\]"  # how a path begins that leaves the working folder
-WORDS = {"title", "shown"}  # in which a slash is no sign of a path
 
 
 @dataclass(frozen=True)
@@ -58,7 +56,7 @@ def listing(config: Config) -> list[tuple[str, str]]:
 
 def _public(config: Config, exclude_none: bool = False) -> dict[str, str]:
     """The settings, less the folders: a path may name a user."""
-    settings = flatten(config.model_dump(mode="json", exclude_none=exclude_none))
+    settings = flatten(without_folders(config.model_dump(mode="json", exclude_none=exclude_none)))
     return {key: value for key, value in settings if not key.endswith(FOLDERS)}
 
 
@@ -71,17 +69,9 @@ def _printed(value: Any, name: str) -> str:
         return "all" if name.endswith("images") else "none"
     if isinstance(value, float):
         return pixels(value) if name in DISTANCES else _number(value)
-    return str(value) if name in WORDS else _file_name(str(value))
+    return str(value)
 
 
 def _number(value: float) -> str:
     text, fraction = f"{value:.10g}", Fraction(value).limit_denominator(100)
     return str(fraction) if len(text) > 10 and math.isclose(fraction, value) else text
-
-
-def _file_name(text: str) -> str:
-    """Any text of a user's may be a path: to code, to weights, or in an attack's arguments."""
-    if not re.match(OUTSIDE, text):
-        return text
-    path = PureWindowsPath(text)  # which knows both kinds of slash
-    return f"…/{path.name}" if path.suffix else "a folder"
