@@ -22,7 +22,7 @@ def main(
     other = other_data(item, results)
     title, shown = title_of(item, other), display(item, table)
     caption = f"{guide_to(item, other)} {describe(item, results)}"
-    tex.write_text(to_latex(item, shown, f"{title}. {caption}"), encoding="utf-8")
+    tex.write_text(to_latex(item, shown, title, caption), encoding="utf-8")
     if html:
         html.write_text(to_html(title, shown, caption, item.command), encoding="utf-8")
 

@@ -1,42 +1,52 @@
 """A table as LaTeX, for pasting into a manuscript that loads booktabs."""
 
+from dataclasses import replace
 from itertools import accumulate
 
 from advrepro.analysis.items import Item
+from advrepro.report.latex_text import escape
 from advrepro.report.tables import Display, Row
 
-ESCAPES = str.maketrans(
-    {character: f"\\{character}" for character in "&%$#_{}"}
-    # A row that began with [ or * would be read as an argument of the \\ before it.
-    | {character: f"{{{character}}}" for character in "[]*"}
-    | {
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        "×": r"$\times$",
-        "–": "--",
-        "−": "$-$",
-        "∞": r"$\infty$",
-        "’": "'",
-    }
-)
+# In characters of LaTeX. A caption is first set on one line, and TeX's widths end at 5.7 m.
+LONGEST_CAPTION = 2000
+LONGEST_TITLE = 30  # of a row, before it wraps
+PAGE_LINES = 40  # of rows: a float cannot break, and longtable would be a second package
 
 
-def escape(text: str) -> str:
-    return " ".join(text.split()).replace("--", "-\0-").translate(ESCAPES).replace("\0", "{}")
-
-
-def to_latex(item: Item, table: Display, caption: str) -> str:
+def to_latex(item: Item, table: Display, title: str, caption: str) -> str:
     flagged = [f"$\\dagger$ {escape(note)}" for note in table.notes]
     redraw = rf"Redraw, adding any options of this run: \texttt{{{escape(item.command)}}}"
-    lines = [
+    above = [escape(f"{title}. {caption}"), escape(table.intervals), *flagged, redraw]
+    below = []
+    if len(" ".join(above)) > LONGEST_CAPTION:
+        above, below = [escape(f"{title}."), redraw], [escape(caption), *above[1:-1]]
+    first, *rest = _pages(table)
+    lines = _float(first, rf"\caption{{{' '.join(above)}}}", rf"\label{{tab:{item.name}}}")
+    for part in rest:
+        lines.append(r"\clearpage")  # LaTeX can hold back only so many floats
+        lines += _float(part, r"\addtocounter{table}{-1}", r"\caption[]{Continued.}")
+    lines += [rf"\par{{\footnotesize\noindent {text}\par}}" for text in below]
+    return "\n".join(lines) + "\n"
+
+
+def _pages(table: Display) -> list[Display]:
+    pages: list[list[Row]] = [[]]
+    used = 0
+    for row in table.rows:
+        height = 1 + _width(row) // LONGEST_TITLE + _stacked(table)
+        if used and used + height > PAGE_LINES:
+            pages.append([])
+            used = 0
+        pages[-1].append(row)
+        used += height
+    return [replace(table, rows=rows) for rows in pages]
+
+
+def _float(table: Display, *heading: str) -> list[str]:
+    return [
         r"\begin{table}",
         r"\centering\footnotesize\setlength{\tabcolsep}{2pt}",
-        rf"\caption{{{' '.join([escape(caption), escape(table.intervals), *flagged, redraw])}}}",
-        rf"\label{{tab:{item.name}}}",
+        *heading,
         rf"\begin{{tabular}}{{@{{}}l{'r' * len(table.columns)}@{{}}}}",
         r"\toprule",
         *_header(table),
@@ -46,7 +56,16 @@ def to_latex(item: Item, table: Display, caption: str) -> str:
         r"\end{tabular}",
         r"\end{table}",
     ]
-    return "\n".join(lines) + "\n"
+
+
+def _width(row: Row) -> int:
+    """In characters. One that cannot be set takes eight, as in [U+4E2D]."""
+    return len(row.title) + 7 * escape(row.title).count("U+")
+
+
+def _stacked(table: Display) -> bool:
+    """Whether intervals need a line of their own to fit."""
+    return table.compared or sum(bool(cell.interval) for cell in table.rows[0].cells) > 2
 
 
 def _row(first: str, cells: list[str]) -> str:
@@ -74,13 +93,14 @@ def _body(table: Display) -> list[str]:
             )
             lines.append(_row(heading, []))
         for row in rows:
-            lines += _lines(row, stacked=table.compared)
+            lines += _lines(row, _stacked(table))
     return lines
 
 
 def _lines(row: Row, stacked: bool) -> list[str]:
-    """With published columns, intervals go on a line of their own, or they would not fit."""
     title = escape(row.title) + (r"$^\dagger$" if row.flags else "")
+    if _width(row) > LONGEST_TITLE:
+        title = rf"\parbox[t]{{4cm}}{{\raggedright {title}\strut}}"
     values = [escape(cell.value) for cell in row.cells]
     intervals = [
         cell.interval and rf"{{\scriptsize [{escape(cell.interval[1:-1])}]}}" for cell in row.cells
