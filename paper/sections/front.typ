@@ -38,6 +38,12 @@
   ]
 ]
 
+#if facts.provenance.mixed != "" {
+  block(width: 100%, inset: (x: 11pt, y: 9pt), fill: alert.lighten(93%), stroke: (left: 2.5pt + alert))[
+    *#facts.provenance.mixed* A difference between two of them may come from the version.
+  ]
+}
+
 #let phrases = (
   "holds": ("holds", "hold"),
   "calibrated": ("matches with a calibrated setting", "match with a calibrated setting"),

@@ -5,7 +5,8 @@
 
 = Provenance <provenance>
 
-#block(sticky: true)[Each run stores the code, machine and data that produced it. This appendix gathers those records.]
+#block(sticky: true)[Each run stores the code, machine and data that produced it. This appendix gathers those records.
+  #made.mixed]
 
 #ruled(
   ([Record], [Value]),

@@ -10,7 +10,8 @@ from advrepro.analysis.datasets import DATASETS, is_other_data
 from advrepro.analysis.items import CURVES, Entry, Item
 from advrepro.analysis.runs import Run, attack_run, seed_runs, training_runs, victim_run
 from advrepro.config.sources import NAMED_WEIGHTS, origin_of
-from advrepro.report.text import counted, listed, pixels
+from advrepro.report.provenance import mixed_versions
+from advrepro.report.text import counted, listed, pixels, some_of
 from advrepro.user_code import short_name
 
 NETWORKS = {
@@ -129,7 +130,7 @@ def _run_plainly(item: Item, results: Path) -> str:
         threat = seed_runs(results, layout.TRAINING, entry, item.seeds)[0].record.settings["threat"]
         titles += [entry.title] if threat.get("method", {}).get("code") else []
     note = "ran in float32 without the speed-ups of the built-in methods, so times do not compare."
-    return f" {listed(titles)} {note}" if titles else ""
+    return f" {some_of(titles)} {note}" if titles else ""
 
 
 def _probes(experiment: str, item: Item, results: Path) -> str:
@@ -152,9 +153,9 @@ def _radii(entries: Sequence[Entry], radii: list[float]) -> str:
         for entry, radius in zip(entries, radii, strict=True)
         if radius != usual
     )
-    return f"at radius {pixels(usual)}" + (f", but {listed(others)}" if others else "")
+    return f"at radius {pixels(usual)}" + (f", but {some_of(others)}" if others else "")
 
 
 def _timed_on(runs: list[Run]) -> str:
     machines = dict.fromkeys(run.record.environment.hardware for run in runs)
-    return f"Timed on {listed(machines)}."
+    return f"Timed on {listed(machines)}. {mixed_versions(runs)}".strip()

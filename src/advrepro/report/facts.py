@@ -21,7 +21,7 @@ from advrepro.report.describe import describe
 from advrepro.report.provenance import provenance
 from advrepro.report.settings import Setting, compare, listing
 from advrepro.report.tables import display, formatted
-from advrepro.report.text import listed, shortened, significant
+from advrepro.report.text import shortened, significant, some_of
 from advrepro.report.titles import guide_to, title_of
 from advrepro.report.verdicts import arranged
 
@@ -97,7 +97,7 @@ def _range(item: Item, metric: str, rows: pd.DataFrame) -> list[Facts]:
     return [
         {
             "value": end,
-            "methods": listed(t for t, p in zip(titles, printed, strict=True) if p == end),
+            "methods": some_of(t for t, p in zip(titles, printed, strict=True) if p == end),
         }
         for end in ends
     ]

@@ -5,7 +5,7 @@ from importlib.metadata import version
 from typing import Any
 
 from advrepro.analysis.runs import Run
-from advrepro.report.text import counted
+from advrepro.report.text import counted, listed
 
 TYPESETTING = ("matplotlib", "pandas", "scipy", "typst")
 
@@ -24,6 +24,7 @@ def provenance(runs: list[Run]) -> dict[str, Any]:
     return {
         "commits": _tally(each.commit or "not recorded" for each in environments),
         "hardware": _tally(f"{each.hardware}, {each.precision}" for each in environments),
+        "mixed": mixed_versions(runs),
         "versions": sorted(
             {f"{name} {number}" for each in environments for name, number in each.versions.items()},
             key=str.lower,
@@ -32,6 +33,16 @@ def provenance(runs: list[Run]) -> dict[str, Any]:
         "checksums": list(dict.fromkeys(checksums)),
         "half_precision": any(each.precision == "float16" for each in environments),
     }
+
+
+def mixed_versions(runs: list[Run]) -> str:
+    """A sentence, if the runs were made under several versions of PyTorch."""
+    found = (run.record.environment.versions.get("torch") for run in runs)
+    # After a + comes only the build, such as cpu or cu130.
+    versions = _tally(each.partition("+")[0] for each in found if each)
+    if len(versions) < 2:
+        return ""
+    return f"These runs were made under several versions of PyTorch: {listed(versions)}."
 
 
 def _tally(values: Iterable[str]) -> list[str]:

@@ -34,6 +34,12 @@ def listed(names: Iterable[str]) -> str:
     return f"{separator.join(first)} and {last}" if first else last
 
 
+def some_of(names: Iterable[str], most: int = 8) -> str:
+    """For a sentence, which a sweep's hundreds of names would swamp."""
+    found = list(names)
+    return listed(found if len(found) <= most + 1 else [*found[:most], f"{len(found) - most} more"])
+
+
 def one_line(text: str) -> str:
     """With a visible mark for each control character that is not a space."""
     return re.sub(r"[\x00-\x1f\x7f-\x9f]", "\ufffd", " ".join(text.split()))
