@@ -33,8 +33,13 @@
 #let drawn(name, caption) = {
   let picture = image.with("/figures/" + name + ".pdf", alt: items.at(name).caption)
   // A grid of many sources is scaled down until it fits a page.
-  let fitted = context if measure(picture()).height > 20.5cm { picture(height: 20.5cm) } else { picture() }
-  item(name, "Figure", fitted, caption)
+  let fitted(page) = context block(picture(
+    page: page,
+    height: if measure(picture(page: page)).height > 20.5cm { 20.5cm } else { auto },
+  ))
+  let pages = items.at(name).pages
+  show figure: set block(breakable: pages > 1)
+  item(name, "Figure", range(1, pages + 1).map(fitted).join(), caption)
 }
 
 #let header(shown) = {

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+import yaml
 from report.made_up_runs import MadeUp, configured
 
 from advrepro.analysis import intervals
@@ -133,3 +134,36 @@ def test_the_fullest_test_speaks_for_a_claim_whatever_it_found(tmp_path):
 
 def test_a_title_stays_text():
     assert markdown_table(["a"], [["x|<b>*y*"]]).endswith(r"| x\|\<b>\*y\* |")
+
+
+def test_nothing_kept_names_a_users_folder_or_installation(checkout, tmp_path_factory, monkeypatch):
+    monkeypatch.setattr("advrepro.analysis.items.COMMAND", "advrepro")
+    home = tmp_path_factory.mktemp("someone")
+    (home / "own.py").write_text("def attack(model, images, labels, noise): ...\ndef net(at): ...")
+    (home / "w.pt").touch()
+    own = {"kind": "own", "code": f"{home}/own.py:attack", "arguments": {"noise": f"{home}/n.npy"}}
+    network = {"architecture": f"{home}/own.py:net", "weights": f"{home}/w.pt"}
+    network |= {"arguments": {"at": [f"cache={home}"]}, "standardise": "none"}
+    settings = {"mnist": {"network": network, "attacks": {"mine": own}}}
+    (home / "mine.yaml").write_text(yaml.safe_dump(settings))
+    MadeUp(configured(**settings), Path("results/demo")).attacks("mnist")
+    archive.add("mine", "demo", home / "mine.yaml")
+    files = [archive.PAGE, *(path for path in archive.KEPT.rglob("*") if path.is_file())]
+    text = "".join(file.read_text(encoding="utf-8") for file in files)
+    assert "someone" not in text and "advrepro fogdm" not in text
+    assert all(f"…/{name}" in text for name in ("n.npy", "w.pt", "own.py:net", "mine.yaml"))
+
+
+def test_a_kept_folder_has_published_numbers_only_if_declared_a_copy(checkout):
+    shutil.copytree(ROOT / archive.KEPT / "h100/runs/pets", "results/paper/runs/pets")
+    for name, copies in (("other", []), ("copy", ["pets"])):
+        archive.add(name, "paper", None, copies)
+        table = pd.read_csv(archive.KEPT / name / "tables/fogdm_table1.csv")
+        assert table.published.notna().any() == bool(copies)
+
+
+def test_outside_a_checkout_the_command_says_so(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("sys.argv", ["archive", "redraw"])
+    with pytest.raises(SystemExit, match="top folder of a checkout"):
+        archive.main()

@@ -7,6 +7,7 @@ from made_up_runs import MadeUp, configured
 from advrepro.analysis.items import CURVES, files_of, item_of
 from advrepro.jobs import figure as figure_job
 from advrepro.report.grids import amplification, as_difference, as_picture
+from advrepro.report.pages import pages_of
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -63,3 +64,11 @@ def test_images_keep_a_fixed_scale():
 @pytest.mark.parametrize(("size", "factor"), [(0, 1), (2 / 255, 100), (48 / 255, 5), (1.7, 1)])
 def test_amplification_fills_the_range_without_leaving_it(size, factor):
     assert amplification(np.array([-size, size])) == factor
+
+
+def test_many_methods_are_drawn_in_pages_that_leave_none_out():
+    config = configured(mnist={"attacks": {"pgd": {"steps": list(range(1, 201))}}})
+    item = item_of("fogdm_figure9", config)
+    pages = pages_of(item)
+    assert [entry for page in pages for entry in page.entries] == list(item.entries)
+    assert {len(page.entries) for page in pages} == {12}

@@ -14,6 +14,7 @@ from advrepro.report.facts import gather
 from advrepro.report.settings import compare
 
 AWKWARD = '#panic() $\\x{ *b* _i_ @ref <l> "q" // ]'
+CONTROLS = ["pgd3", "pgd3_long", "mirp_no_momentum", "mirp_fresh_noise", "n_fgsm", "standard"]
 VERDICTS = ["fails", "holds", "not tested", "calibrated", "holds", "inconclusive", "not tested"]
 
 
@@ -83,14 +84,39 @@ def unusual(tmp_path_factory):
         pets={"data": folder, "attacks": {"mine": own}},
         cifar100={"data": folder},
         methods={"mirp": {"title": AWKWARD}},
-        tables={"mirp_table4": {"methods": ["pgd"]}},
+        tables={"mirp_table4": {"methods": ["pgd", *CONTROLS, "dong"]}},
     )
     results = tmp_path_factory.mktemp("with space")
     return results, build(results, config, classes=(AWKWARD, "$", "a\nb"))
 
 
 def test_names_stay_plain_text(unusual):
-    assert f"Data: {AWKWARD}, in place of Pets" in text_of(unusual[0])
+    assert f"Data: {AWKWARD} (3 classes" in text_of(unusual[0])
+
+
+def test_other_images_borrow_no_name_or_number(unusual):
+    text = text_of(unusual[0])
+    assert statuses(unusual[1])["pets"] == statuses(unusual[1])["cifar100"] == "other data"
+    for borrowed in ("Pets experiment", "CIFAR-100 experiment", "of Pets", "28.22", "99.9%"):
+        assert borrowed not in text
+    assert "50.59" in text and "in place of CIFAR-10" in text  # beside a shipped stand-in
+
+
+def test_a_figure_of_many_methods_has_all_its_pages(unusual):
+    text = text_of(unusual[0]).partition("Training, epoch by epoch")[2].partition("Figure S1.")[0]
+    assert unusual[1]["items"]["mirp_curves"]["pages"] == 2
+    assert "Standard momentum" in text and "Dong’s momentum" in text
+
+
+def test_several_versions_of_pytorch_are_named_on_the_title_page(unusual, tmp_path):
+    assert "several versions" not in text_of(unusual[0])
+    config = configured(audit=None)
+    build(tmp_path, config, unusual[0] / "figures")
+    record = tmp_path / "runs/mnist/attacks/cw.json"
+    record.write_text(record.read_text().replace('"torch":"0.1"', '"torch":"0.2+cpu"'))
+    typeset.main(config, list(items_of(config).values()), tmp_path, PAPER, tmp_path / "paper.pdf")
+    opening = text_of(tmp_path).partition("Abstract")[0]
+    assert re.search(r"several versions of PyTorch: 0.1 \(\d+ runs\) and 0.2 \(1 run\)", opening)
 
 
 def test_no_folder_is_named(unusual):

@@ -7,6 +7,7 @@ from matplotlib import style as matplotlib_style
 from advrepro.analysis.items import CURVES, Item
 from advrepro.jobs.command import run
 from advrepro.report import curves, distances, grids, seeds, style, toy
+from advrepro.report.pages import pages_of
 
 DRAW = {
     **{f"fogdm_figure{number}": toy.draw_descents for number in range(1, 6)},
@@ -22,8 +23,9 @@ DRAW = {
 
 
 def main(item: Item, results: Path, pdf: Path, png: Path) -> None:
+    pages = pages_of(item)
     with matplotlib_style.context(style.RC, after_reset=True):  # a user's matplotlibrc has no say
-        style.save(DRAW[item.kind](item, results), pdf, png)
+        style.save((DRAW[item.kind](page, results) for page in pages), len(pages), pdf, png)
 
 
 if __name__ == "__main__":

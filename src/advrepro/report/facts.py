@@ -18,6 +18,7 @@ from advrepro.config.experiments import Config
 from advrepro.installation import COMMAND
 from advrepro.report import audit, captions
 from advrepro.report.describe import describe
+from advrepro.report.pages import pages_of
 from advrepro.report.provenance import provenance
 from advrepro.report.settings import Setting, compare, listing
 from advrepro.report.tables import display, formatted
@@ -74,7 +75,7 @@ def _item(item: Item, results: Path) -> Facts:
     if item.entries:
         facts["experiment"] = item.experiment
     if item.name not in TABLES:
-        return facts
+        return facts | {"pages": len(pages_of(item))}
     table = read_table(results / "tables" / f"{item.name}.csv")
     shown = display(item, table)
     facts["table"] = asdict(shown) | {"notes": shown.notes}

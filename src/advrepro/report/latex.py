@@ -10,7 +10,8 @@ from advrepro.report.tables import Display, Row
 # In characters of LaTeX. A caption is first set on one line, and TeX's widths end at 5.7 m.
 LONGEST_CAPTION = 2000
 LONGEST_TITLE = 30  # of a row, before it wraps
-PAGE_LINES = 40  # of rows: a float cannot break, and longtable would be a second package
+LINE = 60  # characters of caption that take the height of a row
+PAGE_LINES = 48  # of rows: a float cannot break, and longtable would be a second package
 
 
 def to_latex(item: Item, table: Display, title: str, caption: str) -> str:
@@ -20,7 +21,7 @@ def to_latex(item: Item, table: Display, title: str, caption: str) -> str:
     below = []
     if len(" ".join(above)) > LONGEST_CAPTION:
         above, below = [escape(f"{title}."), redraw], [escape(caption), *above[1:-1]]
-    first, *rest = _pages(table)
+    first, *rest = _pages(table, used=len(" ".join(above)) // LINE)
     lines = _float(first, rf"\caption{{{' '.join(above)}}}", rf"\label{{tab:{item.name}}}")
     for part in rest:
         lines.append(r"\clearpage")  # LaTeX can hold back only so many floats
@@ -29,12 +30,12 @@ def to_latex(item: Item, table: Display, title: str, caption: str) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _pages(table: Display) -> list[Display]:
+def _pages(table: Display, used: int) -> list[Display]:
+    """The first page's caption takes `used` of its lines."""
     pages: list[list[Row]] = [[]]
-    used = 0
     for row in table.rows:
-        height = 1 + _width(row) // LONGEST_TITLE + _stacked(table)
-        if used and used + height > PAGE_LINES:
+        height = _height(row) + _stacked(table)
+        if pages[-1] and used + height > PAGE_LINES:
             pages.append([])
             used = 0
         pages[-1].append(row)
@@ -61,6 +62,11 @@ def _float(table: Display, *heading: str) -> list[str]:
 def _width(row: Row) -> int:
     """In characters. One that cannot be set takes eight, as in [U+4E2D]."""
     return len(row.title) + 7 * escape(row.title).count("U+")
+
+
+def _height(row: Row) -> int:
+    """In lines, of which a wrapped title fills about two thirds."""
+    return 1 if _width(row) <= LONGEST_TITLE else 1 + 3 * _width(row) // (2 * LONGEST_TITLE)
 
 
 def _stacked(table: Display) -> bool:

@@ -17,7 +17,7 @@ from advrepro.analysis.items import Entry, Item
 from advrepro.analysis.measures import accuracy, seed_flags
 from advrepro.analysis.runs import Run, seed_runs
 from advrepro.report.style import BLUE, GREY, VERMILION, WIDTH, legend_below, line_style
-from advrepro.report.text import shortened
+from advrepro.report.text import one_line, shortened
 
 COLUMNS = 5
 CLEAN: dict[str, Any] = {"color": GREY, "linewidth": 0.6, "linestyle": "--"}
@@ -35,7 +35,7 @@ def draw_epochs(item: Item, results: Path) -> Figure:
         first = first or axes
         for run in seed_runs(results, layout.TRAINING, entry, item.seeds):
             _draw_seed(axes, run)
-        lines = textwrap.wrap(entry.title, 105 // columns, max_lines=2, placeholder="…")
+        lines = textwrap.wrap(one_line(entry.title), 105 // columns, max_lines=2, placeholder="…")
         axes.set_title("\n".join(lines), fontsize=8.5, pad=3)
         axes.set(ylim=(0, 100), yticks=[0, 25, 50, 75, 100])
         axes.xaxis.set_major_locator(

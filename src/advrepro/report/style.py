@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
@@ -79,7 +80,18 @@ def legend_below(figure: Figure, handles: list[Line2D], titles: Iterable[str]) -
         text.set_text(label)
 
 
-def save(figure: Figure, pdf: Path, png: Path) -> None:
-    figure.savefig(pdf, metadata={"CreationDate": None})
-    figure.set_layout_engine("none")  # the first file has settled the layout
-    figure.savefig(png)
+def save(pages: Iterable[Figure], count: int, pdf: Path, png: Path) -> None:
+    """The PDF has all `count` pages, and the PNG the first."""
+    with PdfPages(pdf, metadata={"CreationDate": None}) as document:
+        for index, figure in enumerate(pages):
+            document.savefig(figure)
+            if index == 0:
+                _save_png(figure, count, png)
+
+
+def _save_png(figure: Figure, count: int, png: Path) -> None:
+    figure.set_layout_engine("none")  # the PDF has settled the layout
+    if count > 1:
+        note = f"Page 1 of {count}. The figure’s PDF has the other methods."
+        figure.text(0.5, 1.01, note, ha="center", va="bottom", color=VERMILION)
+    figure.savefig(png, bbox_inches="tight" if count > 1 else None)
