@@ -27,8 +27,8 @@ dependencies:
       - connection-pool==0.0.3
       - contourpy==1.3.3 ; python_full_version < '3.12'
       - contourpy==1.4.0 ; python_full_version >= '3.12'
-      - cuda-bindings==13.5.1 ; python_full_version < '3.15' and sys_platform == 'linux'
-      - cuda-pathfinder==1.10.2 ; python_full_version < '3.15' and sys_platform == 'linux'
+      - cuda-bindings==13.5.1 ; sys_platform == 'linux'
+      - cuda-pathfinder==1.10.2 ; sys_platform == 'linux'
       - cuda-toolkit==13.0.3.0 ; sys_platform == 'linux'
       - cycler==0.12.1
       - debugpy==1.8.23
@@ -121,7 +121,7 @@ dependencies:
       - pydantic-core==2.50.5
       - pygments==2.21.1
       - pyparsing==3.3.4
-      - pyreadline3==3.6.0 ; sys_platform == 'win32'
+      - pyreadline3==3.6.1 ; sys_platform == 'win32'
       - python-dateutil==4.0.0
       - python-dotenv==1.2.5
       - python-slugify==10.0.1
@@ -169,9 +169,9 @@ dependencies:
       - tornado==6.6.2
       - tqdm==4.70.2
       - traitlets==5.16.1
-      - triton==3.8.0 ; python_full_version < '3.15' and sys_platform == 'linux'
+      - triton==3.8.0 ; sys_platform == 'linux'
       - truststore==0.10.5 ; sys_platform != 'emscripten'
-      - turbohtml==1.16.5
+      - turbohtml==1.17.5
       - typing-extensions==4.16.0
       - typing-inspection==0.4.5
       - typst==0.15.2
