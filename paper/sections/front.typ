@@ -87,5 +87,5 @@
   show outline.entry: set block(above: 0.65em)
   set outline.entry(fill: text(fill: grey, repeat(gap: 0.3em)[.]))
   block(sticky: true, text(weight: "bold", fill: accent)[Contents])
-  block(height: 2.35cm, columns(2, outline(title: none, depth: 1)))
+  block(height: 2.35cm, breakable: false, columns(2, outline(title: none, depth: 1)))
 }

@@ -10,6 +10,7 @@ from advrepro.analysis.items import FIGURES, items_of
 
 def test_snakemakes_report_lists_every_item_with_a_caption(tmp_path):
     settings = {"methods": {"mirp": {"title": "a </script> b"}}, "audit": {"pets": None}}
+    settings["cifar100"] = {"data": {"source": "folder", "path": "b", "title": "a </script> b {c}"}}
     (tmp_path / "mine.yaml").write_text(yaml.safe_dump(settings))
     items = items_of(configured(**settings))
     shown = [f"figures/{name}.png" if name in FIGURES else f"tables/{name}.html" for name in items]
@@ -26,3 +27,4 @@ def test_snakemakes_report_lists_every_item_with_a_caption(tmp_path):
     captions = {path.removeprefix("results/demo/"): x["caption"] for path, x in listed.items()}
     assert all("<strong>" in captions[file] for file in shown)
     assert "stand in for MNIST" in " ".join(captions["tables/audit_mnist_ways.html"].split())
+    assert "on a &lt;/script&gt; b {c}." in " ".join(captions["tables/mirp_table2.html"].split())

@@ -26,7 +26,8 @@ def latex_of(titles, caption="", flags=""):
         ("ℓ₂ 10⁻³", r"$\ell$\textsubscript{2} 10\textsuperscript{$-$}\textsuperscript{3}"),
         ("\u00b5 é e\u0301 ß", r"$\mu$ \'{e} \'{e} \ss{}"),
         ("a---b—c", "a-{}-{}-b---c"),
-        ("中\0", r"{[}U+4E2D{]}\allowbreak{}{[}U+FFFD{]}\allowbreak{}"),
+        ("中", r"{[}U+4E2D{]}\allowbreak{}"),
+        ("\0\u202e", r"{[}U+FFFD{]}\allowbreak{}" * 2),
     ],
 )
 def test_a_character_is_a_command_or_its_code_point(text, expected):

@@ -12,6 +12,7 @@ from advrepro.claims.ledger import read_ledger
 from advrepro.config.experiments import Config
 from advrepro.jobs.command import run
 from advrepro.report.facts import gather
+from advrepro.report.text import visible
 from advrepro.report.verdicts import ledger_page
 
 
@@ -30,7 +31,8 @@ def main(
         root = Path(folder)
         shutil.copytree(paper, root / "paper", ignore=shutil.ignore_patterns("results"))
         shutil.copytree(results / "figures", root / "figures")
-        (root / "facts.json").write_text(json.dumps(facts))
+        text = visible(json.dumps(facts, ensure_ascii=False))
+        (root / "facts.json").write_text(text, encoding="utf-8")
         document, warnings = typst.compile_with_warnings(
             root / "paper" / "main.typ", root=root, ignore_system_fonts=True, timestamp=0
         )

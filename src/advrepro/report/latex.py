@@ -33,8 +33,9 @@ def to_latex(item: Item, table: Display, title: str, caption: str) -> str:
 def _pages(table: Display, used: int) -> list[Display]:
     """The first page's caption takes `used` of its lines."""
     pages: list[list[Row]] = [[]]
+    stacked = _stacked(table)
     for row in table.rows:
-        height = _height(row) + _stacked(table)
+        height = _height(row) + stacked
         if pages[-1] and used + height > PAGE_LINES:
             pages.append([])
             used = 0
@@ -71,7 +72,8 @@ def _height(row: Row) -> int:
 
 def _stacked(table: Display) -> bool:
     """Whether intervals need a line of their own to fit."""
-    return table.compared or sum(bool(cell.interval) for cell in table.rows[0].cells) > 2
+    most = max(sum(bool(cell.interval) for cell in row.cells) for row in table.rows)
+    return table.compared or most > 2
 
 
 def _row(first: str, cells: list[str]) -> str:

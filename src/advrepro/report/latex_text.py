@@ -61,7 +61,7 @@ def escape(text: str) -> str:
 def _character(character: str) -> str:
     if character in SET_AS or character.isascii():
         return SET_AS.get(character, character)
-    base, *marks = unicodedata.normalize("NFD", character)
+    base, *marks = list(unicodedata.normalize("NFD", character))
     if base.isascii() and marks and all(mark in ACCENTS for mark in marks):
         for mark in marks:
             base = f"\\{ACCENTS[mark]}{{{base}}}"

@@ -70,7 +70,7 @@ def line_style(index: int) -> dict[str, Any]:
 def legend_below(figure: Figure, handles: list[Line2D], titles: Iterable[str]) -> None:
     """In as many columns as the longest name allows. The figure grows to make room."""
     labels = [shortened(title, 44) for title in titles]
-    columns = min(125 // (max(map(len, labels)) + 9), 7)
+    columns = min(116 // (max(map(len, labels)) + 9), 7)
     figure.set_figheight(figure.get_figheight() + 0.18 * math.ceil(len(labels) / columns))
     legend = figure.legend(
         handles, ["-"] * len(labels), loc="outside lower center", ncols=columns, handlelength=2.6

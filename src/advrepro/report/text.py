@@ -40,9 +40,13 @@ def some_of(names: Iterable[str], most: int = 8) -> str:
     return listed(found if len(found) <= most + 1 else [*found[:most], f"{len(found) - most} more"])
 
 
+def visible(text: str) -> str:
+    """A mark for each control character: one that turns text around would turn numbers too."""
+    return re.sub(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", "\ufffd", text)
+
+
 def one_line(text: str) -> str:
-    """With a visible mark for each control character that is not a space."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f]", "\ufffd", " ".join(text.split()))
+    return visible(" ".join(text.split()))
 
 
 def shortened(name: str, most: int) -> str:

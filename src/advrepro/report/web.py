@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from html import escape
 
 from advrepro.report.tables import Display, Row
+from advrepro.report.text import visible
 
 STYLE = """
 body { font: 15px/1.4 system-ui, sans-serif; margin: 1.5em; color: #222; background: white }
@@ -21,7 +22,7 @@ small { color: #5f6670 }
 
 
 def tag(name: str, text: str, attributes: str = "") -> str:
-    return f"<{name}{attributes and ' '}{attributes}>{escape(text)}</{name}>"
+    return f"<{name}{attributes and ' '}{attributes}>{escape(visible(text))}</{name}>"
 
 
 def row(cells: Iterable[str]) -> str:
