@@ -75,7 +75,7 @@ def attack_race(title: str, case: Case, attack: PGD | CW | DeepFool, rounds: int
 def robust(data_dir: Path, rounds: int) -> None:
     model = checkpoints.robust_cifar10(data_dir)
     case = labelled_case(model, data_dir, "cifar10", 10_000 if GPU else 1000)
-    attack = PGD(radius=2 / 255, step_size=0.5 / 255, steps=50, restarts=10)
+    attack = PGD(radius=2 / 255, step_size=0.5 / 255, steps=50, restarts=10, keep="first")
     attack_race("PGD-50-10 on a robust CIFAR-10 network", case, attack, rounds)
 
 

@@ -11,6 +11,7 @@ ATTACKS = {
     "gsdm": GSDM(steps=30),
     "deepfool": DeepFool(),
     "pgd": PGD(radius=0.05, step_size=0.0125, steps=10, restarts=3),
+    "pgd_first": PGD(radius=0.05, step_size=0.0125, steps=10, restarts=3, keep="first"),
     "pgd_wong": PGD(radius=0.05, step_size=0.0125, steps=10, restarts=3, keep="highest_loss"),
     "pgd_last": PGD(radius=0.05, step_size=0.0125, steps=10, keep="last"),
     "cw_searching": CW(steps=8, searches=3, anneal=True),

@@ -104,10 +104,9 @@ least #facts.thresholds.constant of the images; robust accuracy fell in one epoc
 half; or over #facts.thresholds.unusable of the attack's gradients were zero or not finite.
 
 Misleading gradients can make a network look robust @athalye, so each evaluation after adversarial training
-is also checked for *gradient masking*. A dagger follows if two passes over the same images give
-different outputs, if accuracy rises by over #facts.thresholds.unbounded.replace("%", " points") as PGD's radius grows, or
+is also checked for *gradient masking*. A dagger follows if accuracy rises by over #facts.thresholds.unbounded.replace("%", " points") as PGD's radius grows, or
 if over #facts.thresholds.unbounded of the images withstand PGD with no bound at all. A network that
-outputs probabilities in place of logits is refused before it is attacked.
+is random, or outputs probabilities in place of logits, is refused before it is attacked.
 #if facts.unchecked > 0 [
   The record of these checks is missing from #facts.unchecked of this run's evaluations, as happens if a network
   diverged or an older version made the run.

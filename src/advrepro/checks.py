@@ -1,10 +1,10 @@
-"""Refuse inputs on which an attack would give a wrong number without any sign of it."""
+"""Refuse images, going into an attack or coming out, that would give a wrong number."""
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.linalg import vector_norm
 
-from advrepro.errors import InputError, NonFiniteModelError
+from advrepro.errors import InputError
 
 ROUNDING = 3e-7  # how far float32 arithmetic can push a pixel past a limit
 
@@ -14,6 +14,11 @@ def check_inputs(images: Tensor, labels: Tensor) -> None:
         raise InputError("images and labels must be torch tensors; convert with torch.as_tensor.")
     if images.ndim != 4 or images.numel() == 0:
         raise InputError(f"images must be a non-empty NCHW batch, not {tuple(images.shape)}.")
+    if images.shape[1] > 4 and images.shape[3] in (1, 3):
+        raise InputError(
+            f"images of shape {tuple(images.shape)} have their channels last (NHWC), but must be "
+            "NCHW. Pass images.permute(0, 3, 1, 2)."
+        )
     if images.dtype not in (torch.float32, torch.float64):
         raise InputError(
             f"images must be float32 or float64, not {images.dtype}. Divide bytes by 255."
@@ -28,32 +33,6 @@ def check_inputs(images: Tensor, labels: Tensor) -> None:
         raise InputError(
             f"labels must be {len(images)} class numbers, one per image, not a {labels.dtype} "
             f"tensor of shape {tuple(labels.shape)}."
-        )
-
-
-def check_model(model: nn.Module, images: Tensor, labels: Tensor) -> None:
-    """Try the model on a few of the images."""
-    types = {weight.dtype for weight in model.parameters() if weight.is_floating_point()}
-    if types and images.dtype not in types:
-        raise InputError(
-            f"The images are {images.dtype} but the model's weights are {types.pop()}. "
-            "Call .float() on both."
-        )
-    with torch.no_grad():
-        _check_logits(model(images), labels)
-    pixels = images[:1].clone().requires_grad_()
-    total = model(pixels).sum()
-    if not total.requires_grad or torch.autograd.grad(total, pixels, allow_unused=True)[0] is None:
-        raise InputError(
-            "No gradient reaches the model's input. Look for .detach(), torch.no_grad() or a "
-            "conversion to NumPy in its forward."
-        )
-
-
-def check_finite(logits: Tensor, first: int = 0) -> None:
-    if len(broken := (~logits.isfinite().all(1)).nonzero()):
-        raise NonFiniteModelError(
-            f"The model returns NaN or infinite logits on clean image {first + int(broken[0])}."
         )
 
 
@@ -93,22 +72,4 @@ def check_radius(attack: str, change: Tensor, radius: float, order: float) -> No
         raise InputError(
             f"{attack} changed an image by {largest:.6g} in the L{order} norm, but its radius is "
             f"{radius:.6g}. Project onto that ball, or state the radius and norm that it keeps to."
-        )
-
-
-def _check_logits(logits: object, labels: Tensor) -> None:
-    if not isinstance(logits, Tensor) or logits.ndim != 2 or logits.shape[1] < 2:
-        raise InputError(
-            "The model must return a tensor with a logit for each of 2 or more classes."
-        )
-    check_finite(logits)
-    if (logits >= 0).all() and torch.allclose(logits.sum(1), logits.new_ones(()), atol=1e-5):
-        raise InputError(
-            "The model returns probabilities, whose gradients vanish and would make it look "
-            "robust. Remove its last softmax, so that it returns logits."
-        )
-    if labels.min() < 0 or labels.max() >= logits.shape[1]:
-        raise InputError(
-            f"labels run from {labels.min()} to {labels.max()}, but the model's classes run from 0 "
-            f"to {logits.shape[1] - 1}."
         )

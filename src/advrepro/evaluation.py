@@ -11,12 +11,13 @@ from typing import get_args
 import torch
 from torch import Tensor, nn
 
-from advrepro.attacks.as_given import AsGiven
 from advrepro.attacks.target import Attack, Sources, Target
-from advrepro.checks import check_finite, check_found, check_inputs, check_model
+from advrepro.checks import check_found, check_inputs
 from advrepro.config.fields import Precision
 from advrepro.errors import InputError
-from advrepro.hardware import Stopwatch, pick_device, uses_half
+from advrepro.hardware import Stopwatch, pick_device, true_float32, uses_half
+from advrepro.models.checks import check_finite, check_is_module, check_model
+from advrepro.models.logits import AsGiven
 from advrepro.progress import Heartbeat
 from advrepro.speed.batching import pool_size
 
@@ -70,6 +71,7 @@ def evaluate(
     `precision="float32"` stops a GPU from searching in float16. `compile=True` trades a warm-up of
     some tens of seconds for faster steps. The model is left as it was found.
     """
+    check_is_module(model, "The model")
     check_inputs(images, labels)
     if batch_size is not None and batch_size < 1:
         raise InputError(f"batch_size must be at least 1, not {batch_size}.")
@@ -84,8 +86,9 @@ def evaluate(
     with _attack_conditions(model, device, compile):
         model = model if device == home else deepcopy(model).to(device)
         images, labels = images.detach(), labels.to(images.device, torch.int64, copy=True)
-        check_model(AsGiven(model), images[:8].to(device), labels)
-        target = Target(model, images, device, uses_half(device, precision), compile, batch_size)
+        classes = check_model(model, images[:8].to(device), labels)
+        half = uses_half(device, precision)
+        target = Target(model, images, classes, device, half, compile, batch_size)
         outcome = _attack_in_pools(model, target, images, labels, attack, seed)
     if outcome.unusable_gradients > UNUSABLE_LIMIT:
         warnings.warn(
@@ -151,11 +154,9 @@ def _attack_conditions(model: nn.Module, device: torch.device, compile: bool) ->
         stack.enter_context(torch.inference_mode(False))
         stack.enter_context(torch.enable_grad())
         stack.enter_context(torch.autocast(device.type, enabled=False))
+        stack.enter_context(true_float32())
         if device.type == "cuda":
             stack.enter_context(torch.cuda.device(device))
-            stack.enter_context(torch.backends.cudnn.flags(enabled=True, allow_tf32=False))
-            stack.callback(torch.set_float32_matmul_precision, torch.get_float32_matmul_precision())
-            torch.set_float32_matmul_precision("highest")
         if compile:
             from torch._dynamo import config as dynamo
             from torch._functorch import config as functorch

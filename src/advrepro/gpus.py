@@ -16,10 +16,7 @@ from pathlib import Path
 
 def visible() -> dict[str, str]:
     """The UUID of each GPU that may be used, by its name in CUDA_VISIBLE_DEVICES."""
-    query = ["nvidia-smi", "--query-gpu=uuid", "--format=csv,noheader"]
-    try:
-        uuids = subprocess.run(query, capture_output=True, text=True, check=True).stdout.split()
-    except (OSError, subprocess.CalledProcessError):
+    if not (uuids := _ask_driver("uuid")):
         return {}
     installed = {str(index): uuid for index, uuid in enumerate(uuids)}
     if "CUDA_VISIBLE_DEVICES" not in os.environ:
@@ -30,6 +27,20 @@ def visible() -> dict[str, str]:
             break  # as CUDA does, which is why -1 hides every device
         allowed[name] = installed.get(name, name)
     return allowed
+
+
+def described() -> str:
+    """Each kind of card in the machine, with its driver's version."""
+    cards = dict.fromkeys(_ask_driver("name,driver_version"))
+    return "; ".join(card.replace(", ", ", driver ") for card in cards)
+
+
+def _ask_driver(fields: str) -> list[str]:
+    query = ["nvidia-smi", f"--query-gpu={fields}", "--format=csv,noheader"]
+    try:
+        return subprocess.check_output(query, stderr=subprocess.DEVNULL, text=True).splitlines()
+    except (OSError, subprocess.CalledProcessError):
+        return []
 
 
 def claim(devices: dict[str, str]) -> str:

@@ -7,6 +7,14 @@ log = logging.getLogger("advrepro")
 SECONDS_BETWEEN_LINES = 10.0
 
 
+def log_fallback(speed_up: str, error: Exception) -> None:
+    """Nothing that is merely faster may fail a job."""
+    cause = "".join(str(error).strip().splitlines()[:1])
+    log.warning(
+        "%s failed, so plain steps are taken. %s: %s", speed_up, type(error).__name__, cause
+    )
+
+
 class Heartbeat:
     """Logs a message unless it has logged one in the last few seconds."""
 

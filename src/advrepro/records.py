@@ -17,6 +17,10 @@ class DataRecord(BaseModel):
     test_images: int
     checksums: dict[str, str]  # what was read -> "algorithm:digest"
 
+    def class_name(self, number: int) -> str:
+        """A user's model may have classes that the data lack, which are numbered after theirs."""
+        return self.classes[number] if number < len(self.classes) else "another class"
+
 
 class Environment(BaseModel):
     hardware: str  # such as "NVIDIA H100 80GB HBM3" or "AMD EPYC, 2 threads"
@@ -29,7 +33,9 @@ class MaskingChecks(BaseModel):
     """Signs that an attack fails because gradients mislead it, and not because none exists."""
 
     images: int
-    output_noise: float  # between two passes over the same images, as a share of the largest logit
+    # Between two passes, as a share of the largest logit. A random model is refused, but stored
+    # runs may hold one.
+    output_noise: float = 0.0
     radii: list[float]  # rising, from the evaluation's own to 1, which allows any image
     accuracies: list[float]  # the share that PGD leaves at each
 

@@ -5,12 +5,11 @@ Only `load` runs that code. The rest reads it as text, so that the Snakefile nev
 
 import ast
 import hashlib
-import inspect
 import math
 import re
 import sys
 import traceback
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from difflib import get_close_matches
 from importlib import import_module
@@ -23,7 +22,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, PlainSerializer, TypeAdapter, ValidationError
 
 from advrepro.code_hash import SOURCE, drop_docstrings
-from advrepro.config.fields import Real
+from advrepro.config.fields import Real, expand_path
 from advrepro.errors import InputError
 
 DOTTED = r"(?!\d)\w+(\.(?!\d)\w+)*"
@@ -36,6 +35,8 @@ def _checked(reference: str) -> str:
     where, name = _parts(reference)
     if not re.fullmatch(DOTTED, name) or not (_is_file(where) or re.fullmatch(DOTTED, where)):
         raise InputError("should be path/to/file.py:name or package.module:name")
+    if "$" in where:
+        where = str(expand_path(where))
     file, _ = _locate(where)
     if file is not None:
         _check_defines(file, name.partition(".")[0])
@@ -104,34 +105,13 @@ def load(reference: str) -> Callable[..., Any]:
     return found
 
 
-def check_call(label: str, function: Callable[..., Any], /, *given: Any, **arguments: Any) -> None:
-    """Refuse arguments that `function` does not take, and list those that it does."""
-    try:
-        signature = inspect.signature(function)
-    except ValueError:  # some compiled functions have none
-        return
-    try:
-        signature.bind_partial(*given, **arguments)  # first, as a misspelt name is also missing
-        signature.bind(*given, **arguments)
-    except TypeError as error:
-        raise InputError(
-            f"{label}: {error}. It takes: {', '.join(signature.parameters)}."
-        ) from None
-
-
-def check_keywords(reference: str, keywords: Iterable[str]) -> None:
-    """`check_call` before any job starts, where the text of a plain function settles it."""
+def definition(reference: str) -> ast.stmt | None:
+    """The statement at the top of a user's file that defines it. A library's is not read."""
     where, name = _parts(reference)
     file, _ = _locate(where)
-    functions = {getattr(node, "name", ""): node for node in (_parse(file).body if file else [])}
-    match functions.get(name):
-        case ast.FunctionDef(args=ast.arguments(kwarg=None) as listed, decorator_list=[]):
-            taken = [each.arg for each in (*listed.args, *listed.kwonlyargs)]
-            if unknown := [each for each in keywords if each not in taken]:
-                raise InputError(
-                    f"{short_name(reference)} has no argument {unknown[0]!r}. "
-                    f"It takes: {', '.join(taken)}."
-                )
+    return {getattr(each, "name", ""): each for each in (_parse(file).body if file else [])}.get(
+        name
+    )
 
 
 @contextmanager

@@ -79,13 +79,12 @@ def test_heavy_ball_is_torchs_momentum():
     torch.testing.assert_close(ours, theirs.detach())
 
 
-def test_mifgsm_is_torchattacks_on_the_images_that_stand():
+def test_mifgsm_is_torchattacks():
     peer = pytest.importorskip("torchattacks").MIFGSM(MODEL, eps=0.01, alpha=0.003, steps=6)
     theirs = peer(IMAGES, LABELS)
     outcome = evaluate(MODEL, IMAGES, LABELS, MIFGSM(radius=0.01, step_size=0.003, steps=6))
-    standing = ~outcome.fooled
-    assert standing.any() and outcome.fooled[MODEL(theirs).argmax(1) != LABELS].all()
-    assert ((outcome.adversarial - theirs)[standing].abs() < 1e-6).double().mean() > 0.999
+    assert 0 < outcome.accuracy < 1
+    assert ((outcome.adversarial - theirs).abs() < 1e-6).double().mean() > 0.999
 
 
 def gradient(function, w):

@@ -73,7 +73,7 @@ def test_successes_are_valid_images_and_hold_one_at_a_time(name, classes):
         assert (outcome.adversarial - images).abs().max() <= 0.05 + 1e-7
 
 
-@pytest.mark.parametrize("attack", [CW(), FOGDM(), DeepFool(), ATTACKS["pgd"]])
+@pytest.mark.parametrize("attack", [CW(), FOGDM(), DeepFool(), ATTACKS["pgd_first"]])
 def test_an_image_that_is_already_wrong_is_not_touched(case, attack):
     model, images, labels = case
     outcome = evaluate(model, images, (labels + 1) % 10, attack)
@@ -158,7 +158,7 @@ def test_reported_passes_are_the_backward_passes_made(case, attack):
         (lambda m, x, y: (m, x, y[1:]), "one per image"),
         (lambda m, x, y: (m, x, y + 10), "classes run from 0 to 9"),
         (lambda m, x, y: (nn.Sequential(m, nn.Softmax(1)), x, y), "Remove its last softmax"),
-        (lambda m, x, y: (Then(m, after=lambda z: (z, z)), x, y), "must return a tensor"),
+        (lambda m, x, y: (Then(m, after=lambda z: (z, z)), x, y), "a tuple of.*cannot be told"),
         (lambda m, x, y: (Then(m, after=lambda z: z / 0), x, y), "NaN or infinite"),
     ],
 )
@@ -186,7 +186,10 @@ def test_cuda_without_a_gpu_is_a_clear_error(case):
         lambda m, x: Then(m, before=lambda x: x.mul_(2).div_(2)),
         lambda m, x: Then(m, before=lambda x: x.view(-1, 1, 8, 8).view(-1, 3, 8, 8)),
         lambda m, x: Then(m, after=torch.squeeze),
-        lambda m, x: torch.jit.freeze(torch.jit.script(m)),
+        pytest.param(
+            lambda m, x: torch.jit.freeze(torch.jit.script(m)),
+            marks=pytest.mark.skipif(not hasattr(torch.jit, "freeze"), reason="gone from PyTorch"),
+        ),
     ],
     ids=["in place", "views", "squeezes", "frozen"],
 )

@@ -7,8 +7,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from advrepro.attacks.as_given import AsGiven
 from advrepro.attacks.target import Target
+from advrepro.models.logits import AsGiven
 
 
 class Counted(AsGiven):

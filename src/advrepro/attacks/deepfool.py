@@ -43,7 +43,7 @@ class DeepFool(DeepFoolSettings):
             rounds=[1] * self.steps,
             finished=lambda _, now: target.fooled(target.logits(now.point), now.own),
             gradients=count,
-        )
+        )[0]
         return adversarial
 
     def _step(self, target: Target, walk: Walk) -> Walk:

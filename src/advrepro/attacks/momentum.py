@@ -20,8 +20,6 @@ class Walk(NamedTuple):
 
 
 class MIFGSM(MIFGSMSettings):
-    """As PGD does, it stops an image at the first iterate that fools the model."""
-
     def __call__(self, target: Target, sources: Sources, generator: torch.Generator) -> Tensor:
         images, labels, _ = sources
         low, high = (images - self.radius).clamp(min=0), (images + self.radius).clamp(max=1)
@@ -33,7 +31,9 @@ class MIFGSM(MIFGSMSettings):
         logits, pullback = target.linearise(point)
         gradient = pullback(log_odds(logits, labels)[1])
         momentum = self.decay * momentum + gradient / (gradient.abs().sum(PIXELS, True) + 1e-12)
-        stride = self.step_size * per_image(~target.fooled(logits, labels)).to(point.dtype)
+        stride: Tensor | float = self.step_size
+        if self.keep == "first":
+            stride = self.step_size * per_image(~target.fooled(logits, labels)).to(point.dtype)
         return Walk(
             (point - stride * momentum.sign()).clamp(low, high), momentum, low, high, labels
         )

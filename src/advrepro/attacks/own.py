@@ -16,7 +16,8 @@ from advrepro.attacks.target import Sources, Target
 from advrepro.checks import check_radius, check_returned
 from advrepro.config.attacks import RADIUS_NAMES, OwnBase
 from advrepro.progress import Heartbeat
-from advrepro.user_code import blaming, check_call, load, short_name
+from advrepro.user_code import blaming, load, short_name
+from advrepro.user_signatures import check_call
 
 ORDERS = {"linf": math.inf, "l2": 2, "l1": 1}
 

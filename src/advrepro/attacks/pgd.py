@@ -16,10 +16,11 @@ NOISE_WINDOWS = 2**14
 
 class Walk(NamedTuple):
     point: Tensor
+    fallback: Tensor  # the latest iterate that fooled the model; empty unless keep is `any`
+    fooled: Tensor  # by any iterate so far
     low: Tensor
     high: Tensor
     labels: Tensor
-    fooled: Tensor
 
 
 def uniform_noise(images: Tensor, generator: torch.Generator) -> Tensor:
@@ -43,18 +44,20 @@ class PGD(PGDSettings):
         best = images.clone()
         rows = torch.arange(len(images), device=images.device)
         record = torch.full_like(rows, torch.inf, dtype=images.dtype)
-        if self.keep == "any":
-            rows = rows[~target.fooled(logits, labels)]
+        by_loss, wrong = self.keep == "highest_loss", target.fooled(logits, labels)
+        if self.keep == "first":
+            rows = rows[~wrong]
         for _ in range(self.restarts):
             if len(rows) == 0:
                 break
-            own = labels[rows]
-            ends = self._climb(target, self._start(images[rows], own, generator))
-            logits = target.logits(ends)
-            standing = lead(logits, own) if self.keep == "any" else log_odds(logits, own)[0]
+            own, start = labels[rows], self._start(images[rows], labels[rows], generator)
+            if self.keep == "any":
+                start = start._replace(fallback=images[rows], fooled=wrong[rows])
+            ends, logits = self._climb(target, start)
+            standing = log_odds(logits, own)[0] if by_loss else lead(logits, own)
             better = standing <= record[rows]  # later restarts win ties, as in Wong's code
             best[rows[better]], record[rows[better]] = ends[better], standing[better]
-            if self.keep == "any":
+            if not by_loss:
                 rows = rows[~target.fooled(logits, own)]
         return best
 
@@ -62,34 +65,43 @@ class PGD(PGDSettings):
         low, high = (images - self.radius).clamp(min=0), (images + self.radius).clamp(max=1)
         if self.random_start:
             images = (images + self.radius * uniform_noise(images, generator)).clamp(low, high)
-        return Walk(images, low, high, labels, torch.zeros_like(labels, dtype=torch.bool))
+        fooled = torch.zeros_like(labels, dtype=torch.bool)
+        return Walk(images, images[:, :0], fooled, low, high, labels)
 
-    def _climb(self, target: Target, walk: Walk) -> Tensor:
-        """The first iterate that fools the model, or else the last.
-
-        The steps are deterministic and the rounds end with the last step, so an image that a round
-        leaves where it was would end exactly there.
-        """
+    def _climb(self, target: Target, walk: Walk) -> tuple[Tensor, Tensor]:
+        """The iterate that each image ends with, and its logits."""
         whole, rest = divmod(self.steps, ROUND)
         walk = target.repeat(self._step, walk, rest)
-        return target.repeat_until(
-            self._step,
-            walk,
-            rounds=[ROUND] * whole,
-            finished=lambda before, now: now.fooled | (now.point == before.point).all(PIXELS),
+        ends, fallback, fooled = target.repeat_until(
+            self._step, walk, [ROUND] * whole, self._finished, fields=3
         )
+        logits = target.logits(ends)
+        if self.keep == "any" and (lost := fooled & ~target.fooled(logits, walk.labels)).any():
+            ends[lost] = fallback[lost]
+            logits[lost] = target.logits(ends[lost])
+        return ends, logits
+
+    def _finished(self, before: Walk, now: Walk) -> Tensor:
+        """The steps are deterministic and the rounds end with the last step, so an image that a
+        round leaves where it was would end exactly there.
+        """
+        cycling = (now.point == before.point).all(PIXELS)
+        return cycling if self.keep == "any" else cycling | now.fooled
 
     def _step(self, target: Target, walk: Walk) -> Walk:
         logits, pullback = target.linearise(walk.point)
         _, slope = target.fuse(log_odds)(logits, walk.labels)
-        point, fooled = target.fuse(self._move)(target, walk, logits, pullback(slope))
-        return walk._replace(point=point, fooled=fooled)
+        return target.fuse(self._move)(target, walk, logits, pullback(slope))
 
-    def _move(
-        self, target: Target, walk: Walk, logits: Tensor, gradient: Tensor
-    ) -> tuple[Tensor, Tensor]:
-        fooled = walk.fooled
+    def _move(self, target: Target, walk: Walk, logits: Tensor, gradient: Tensor) -> Walk:
+        point, fallback, fooled, low, high, labels = walk
+        stride: Tensor | float = self.step_size
         if self.keep != "last":
-            fooled = fooled | target.fooled(logits, walk.labels)
-        stride = self.step_size * per_image(~fooled).to(gradient.dtype)
-        return (walk.point - stride * gradient.sign()).clamp(walk.low, walk.high), fooled
+            now = target.fooled(logits, labels)
+            fooled = fooled | now
+            if self.keep == "any":
+                fallback = torch.where(per_image(now), point, fallback)
+            else:
+                stride = self.step_size * per_image(~fooled).to(gradient.dtype)
+        point = (point - stride * gradient.sign()).clamp(low, high)
+        return Walk(point, fallback, fooled, low, high, labels)

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 import torch
 from torch import Tensor, nn
 
-from advrepro.attacks.as_given import AsGiven
 from advrepro.attacks.losses import lead
 from advrepro.attacks.rows import PIXELS, State, join, per_image, take
 from advrepro.hardware import Stopwatch
-from advrepro.progress import Heartbeat
+from advrepro.models.logits import AsGiven, magnitude
+from advrepro.progress import Heartbeat, log_fallback
 from advrepro.speed import batching
 from advrepro.speed.replay import Replay
 from advrepro.speed.streamline import streamline
@@ -41,6 +41,7 @@ class Target:
         self,
         model: nn.Module,
         images: Tensor,
+        classes: int,
         device: torch.device,
         half: bool = False,
         compile: bool = False,
@@ -53,7 +54,8 @@ class Target:
         self.warmup = Stopwatch(device)
         self.passes = 0  # backward passes, summed over images
         self.gradient_counts = torch.zeros(2, device=device)  # unusable, all
-        self._ready: dict[tuple[object, int], Callable[..., Any]] = {}
+        # Neither may refer to this target, or a cycle would keep its copy of the model alive.
+        self._graphs: dict[tuple[object, int], Replay[Any] | None] = {}
         self._fused: dict[object, Any] = {}
         self._heartbeat = Heartbeat()
         with self.warmup.running():
@@ -65,11 +67,13 @@ class Target:
             self.batch_size = batch_size or batching.batch_size(
                 self.network, images, device, self.graphed
             )
+            # With two classes, both logits can be zero at the boundary. Their rounding is not.
+            self.least_magnitude = _usual_magnitude(model, images, device) if classes == 2 else 0.0
         self.rounding = ROUNDING_UNITS[self.dtype] * torch.finfo(self.dtype).eps
 
     def slack(self, logits: Tensor) -> Tensor:
         """How far a rival must lead for the model to agree in any precision and batch."""
-        return self.rounding * logits.abs().amax(1)
+        return self.rounding * magnitude(logits).clamp(min=self.least_magnitude)
 
     def fooled(self, logits: Tensor, own: Tensor, confidence: float = 0.0) -> Tensor:
         return lead(logits, own) < -(confidence + self.slack(logits))
@@ -86,9 +90,9 @@ class Target:
         logits = self.fuse(self.network)(batch)
 
         def pullback(slope: Tensor) -> Tensor:
-            scaled, unit = self.fuse(self._scale)(slope)
+            scaled, unit = self.fuse(Target._scale)(self, slope)
             (gradient,) = torch.autograd.grad(logits, batch, scaled, retain_graph=True)
-            return self.fuse(self._unscale)(gradient, slope, unit)
+            return self.fuse(Target._unscale)(self, gradient, slope, unit)
 
         return logits.detach(), pullback
 
@@ -118,10 +122,11 @@ class Target:
         rounds: Iterable[int],
         finished: Callable[[State, State], Tensor],
         gradients: int = 1,
-    ) -> Tensor:
-        """Each row's first field at its end. Between rounds, finished rows make way for others."""
-        result = state[0].clone()
-        alive = torch.arange(len(result), device=self.device)
+        fields: int = 1,
+    ) -> list[Tensor]:
+        """Each row's first fields at its end. Between rounds, finished rows make way for others."""
+        results = [field.clone() for field in state[:fields]]
+        alive = torch.arange(len(state[0]), device=self.device)
         for times in rounds:
             if len(alive) == 0:
                 break
@@ -129,33 +134,42 @@ class Target:
             done = finished(before, state)
             leaving, staying = done.nonzero()[:, 0], (~done).nonzero()[:, 0]
             if len(leaving):
-                result[alive[leaving]] = state[0][leaving]
+                for result, field in zip(results, state, strict=False):
+                    result[alive[leaving]] = field[leaving]
                 alive, state = alive[staying], take(state, staying)
-        result[alive] = state[0]
-        return result
+        for result, field in zip(results, state, strict=False):
+            result[alive] = field
+        return results
 
     def _repeat_on_batch(self, step: Step[State], batch: State, times: int) -> State:
         rows = len(batch[0])
         size = batching.padded_size(rows, self.batch_size, self.device, self.graphed)
         if size > rows:
             batch = take(batch, torch.arange(size, device=self.device) % rows)
-        if (step, size) not in self._ready:
+        if (step, size) not in self._graphs:
             with self.warmup.running():
-                self._ready[step, size] = self._prepare(step, batch)
-        return take(self._ready[step, size](batch, times), slice(rows))
+                self._graphs[step, size] = self._prepare(step, batch)
+        if graph := self._graphs[step, size]:
+            return take(graph(batch, times), slice(rows))
+        for _ in range(times):
+            batch = step(self, batch)
+        return take(batch, slice(rows))
 
-    def _prepare(self, step: Step[State], example: State) -> Callable[[State, int], State]:
-        if self.graphed and step is not _classify:
-            return Replay(partial(step, self), example)
+    def _prepare(self, step: Step[State], example: State) -> Replay[State] | None:
+        """Compile, record, load kernels and plan convolutions, off the clock."""
+        if self.compiled and step is not _classify:
+            try:
+                if self.graphed:
+                    return Replay(partial(step, self), example)
+                step(self, example)
+                return None
+            except Exception as error:  # for want of a C compiler, or from the model's own code
+                log_fallback("Compiling or recording the attack", error)
+                self.compiled = self.graphed = False
+                self._fused.clear()
         if self.device.type == "cuda":
-            step(self, example)  # loads kernels and plans convolutions, off the clock
-
-        def loop(state: State, times: int) -> State:
-            for _ in range(times):
-                state = step(self, state)
-            return state
-
-        return loop
+            step(self, example)
+        return None
 
     def _scale(self, slope: Tensor) -> tuple[Tensor, Tensor | None]:
         if self.dtype != torch.float16:
@@ -167,6 +181,13 @@ class Target:
         self.count_unusable(gradient, slope)
         gradient = gradient.nan_to_num(0.0, 0.0, 0.0)
         return gradient if unit is None else gradient * unit
+
+
+@torch.no_grad()
+def _usual_magnitude(model: nn.Module, like: Tensor, device: torch.device) -> float:
+    """Of the logits for some fixed noise, so that no image's result depends on another image."""
+    noise = torch.rand((4, *like.shape[1:]), generator=torch.Generator().manual_seed(0))
+    return float(magnitude(AsGiven(model)(noise.to(device, like.dtype))).nan_to_num(0, 0).mean())
 
 
 def _classify(target: Target, state: tuple[Tensor, Tensor]) -> tuple[Tensor, Tensor]:

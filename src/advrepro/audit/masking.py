@@ -1,6 +1,5 @@
 """Measure the signs of gradient masking. analysis/flags.py says which values are suspect."""
 
-import torch
 from torch import Tensor, nn
 
 from advrepro.attacks.pgd import PGD
@@ -24,18 +23,12 @@ def check_masking(
 ) -> MaskingChecks:
     images, labels = images[:IMAGES], labels[:IMAGES]
     radii = sorted({1.0, *(min(factor * attack.radius, 1.0) for factor in GROWTH)})
-    attacks = [PGD(radius=radius, step_size=radius / 10, steps=STEPS) for radius in radii]
+    attacks = [
+        PGD(radius=radius, step_size=radius / 10, steps=STEPS, keep="first") for radius in radii
+    ]
     outcomes = [evaluate(model, images, labels, x, seed, precision=precision) for x in attacks]
     return MaskingChecks(
         images=len(images),
-        output_noise=_output_noise(model, images),
         radii=radii,
         accuracies=[outcome.accuracy for outcome in outcomes],
     )
-
-
-@torch.no_grad()
-def _output_noise(model: nn.Module, images: Tensor) -> float:
-    images = images[:8].to(next(model.parameters()).device)
-    first, second = (model.eval()(images.clone()) for _ in range(2))
-    return float((first - second).abs().max() / first.abs().max().clamp(min=1e-30))

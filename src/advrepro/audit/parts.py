@@ -30,7 +30,7 @@ class Bench:
         # Left to choose, DeepFool alone would get float32, and with it finer changes and more time.
         self.how["precision"] = compute.precision.replace("auto", "float32")
         self.data = read_record(images)
-        self.model = load_trained(network, self.data, weights).to(self.how["device"]).eval()
+        self.model = load_trained(network, self.data, weights, self.how["device"]).eval()
 
     def rows(self, attack: Attack, sample: Sampled, batch_size: int | None = None) -> pd.DataFrame:
         indices, chosen = sample

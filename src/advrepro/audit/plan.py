@@ -128,7 +128,7 @@ def duelled(config: Config) -> list[dict[str, Any]]:
 
 
 def duel(config: Config, method: str) -> Study:
-    radius = config.methods[method].radius or config.cifar10.radius
+    radius = config.radius_of("cifar10", method)
     attacks = {}
     for name, each in protocol()["duel"]["attacks"].items():
         others = {key: value for key, value in each.items() if key != "step"}

@@ -85,7 +85,7 @@ contests:
         searches: [2, 8]
         shrink: &shrink {mnist: [0.01, 0.25]} # or black pixels would have almost no gradient
     pgd:
-      attack: {kind: pgd, title: PGD, radius: 1, step_size: 1, random_start: false}
+      attack: {kind: pgd, title: PGD, radius: 1, step_size: 1, random_start: false, keep: first}
       tune:
         radius: {mnist: [0.1, 1], pets: [0.002, 0.2]}
         step_size: {mnist: [0.0005, 0.1], pets: [0.00002, 0.02]}
@@ -142,6 +142,6 @@ optimisers_most_budget: 100 # the largest budget in the papers
 duel:
   methods: [fgsm, pgd, mirp]
   attacks:
-    pgd: {kind: pgd, steps: 20, step: 0.25}
-    momentum: {kind: mifgsm, steps: 20, step: 0.25, decay: 1} # Dong et al.'s decay
-    momentum_as_in_mirp: {kind: mifgsm, steps: 20, step: 1.25, decay: 0.1}
+    pgd: {kind: pgd, steps: 20, step: 0.25, keep: first}
+    momentum: {kind: mifgsm, steps: 20, step: 0.25, decay: 1, keep: first} # Dong et al.'s decay
+    momentum_as_in_mirp: {kind: mifgsm, steps: 20, step: 1.25, decay: 0.1, keep: first}

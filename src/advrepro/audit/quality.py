@@ -7,10 +7,11 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn.functional import avg_pool2d, max_pool2d
 
-from advrepro.attacks.as_given import AsGiven
 from advrepro.attacks.rows import PIXELS
 from advrepro.evaluation import Outcome
+from advrepro.hardware import true_float32
 from advrepro.jobs.samples import attack_rows
+from advrepro.models.logits import AsGiven
 
 WINDOW = 7
 STROKE_REACH = 2  # pixels
@@ -47,7 +48,7 @@ def on_background(sources: Tensor, images: Tensor) -> Tensor:
 def _measures(model: nn.Module, sources: Tensor, images: Tensor) -> pd.DataFrame:
     device = next(model.parameters()).device
     sources, images = sources.to(device), images.to(device)
-    with torch.backends.cudnn.flags(enabled=True, allow_tf32=False):  # as `evaluate` judges
+    with true_float32():  # as `evaluate` judges
         rounded = AsGiven(model).eval()(in_8_bits(images)).argmax(1)
     columns = {
         "rounded": rounded,

@@ -12,9 +12,12 @@ from advrepro.config.fields import (
     PixelDistance,
     Positive,
     Real,
+    Repeats,
     Settings,
+    Steps,
 )
-from advrepro.user_code import Arguments, CodeReference, check_keywords, short_name
+from advrepro.user_code import Arguments, CodeReference, short_name
+from advrepro.user_signatures import check_signature
 
 Loss = Literal["margin", "log_probability", "runner_up_cross_entropy"]
 Reference = Literal["label", "prediction"]  # the class to move away from
@@ -52,7 +55,7 @@ class PenaltySettings(AttackBase):
 
     c: Positive = 10.0
     confidence: NonNegative = 0.0  # kappa: the margin by which a rival must win
-    steps: Count = 100
+    steps: Steps = 100
     rate: Positive = 0.1
     late: LateRate | None = None
     anneal: bool = False  # lower the rate a hundredfold along a cosine
@@ -69,7 +72,7 @@ class PenaltySettings(AttackBase):
     keep: Literal["best", "last"] = "best"  # best: the closest iterate that fools the model
     # Stop an image whose objective rose since the last check, made every so many steps.
     abort_every: Count | None = None
-    searches: Count = 1  # runs of `steps` each; between them, each image's c is bisected
+    searches: Repeats = 1  # runs of `steps` each; between them, each image's c is bisected
 
     @model_validator(mode="after")
     def _a_search_must_keep_its_best(self) -> Self:
@@ -115,7 +118,7 @@ class Algorithm2Settings(PenaltySettings):
 class MinimumNormSettings(AttackBase):
     """Normalised gradient steps, held to an L2 radius that follows the class boundary."""
 
-    steps: Count = 100
+    steps: Steps = 100
     rate: Positive = 1.0  # the first step's length, which a cosine lowers a hundredfold
     adjustment: Annotated[Positive, Field(lt=1)] = 0.05  # gamma: the radius's change at each step
 
@@ -129,33 +132,45 @@ class FMNSettings(MinimumNormSettings):
     kind: Literal["fmn"] = "fmn"
 
 
-class MIFGSMSettings(AttackBase):
-    """Sign ascent along a momentum, within an L-infinity ball, from the image."""
+class SignSettings(AttackBase):
+    """Sign steps within an L-infinity ball."""
+
+    radius: PixelDistance
+    step_size: PixelDistance
+
+    @model_validator(mode="after")
+    def _steps_must_move(self) -> Self:
+        if self.radius and not self.step_size:
+            raise ValueError("step_size can be 0 only if the radius is")
+        return self
+
+
+class MIFGSMSettings(SignSettings):
+    """Sign ascent along a momentum, from the image."""
 
     kind: Literal["mifgsm"] = "mifgsm"
-    radius: PixelDistance
-    step_size: PixelDistance
-    steps: Count = 10
+    steps: Steps = 10
     decay: NonNegative = 1.0  # mu
+    keep: Literal["last", "first"] = "last"  # first: stop an image as soon as it fools the model
 
 
-class PGDSettings(AttackBase):
-    """Sign ascent on the cross-entropy within an L-infinity ball."""
+class PGDSettings(SignSettings):
+    """Sign ascent on the cross-entropy."""
 
     kind: Literal["pgd"] = "pgd"
-    radius: PixelDistance
-    step_size: PixelDistance
-    steps: Count = 50
-    restarts: Count = 1
+    steps: Steps = 50
+    restarts: Repeats = 1
     random_start: bool = True
-    # any: fooled if wrong at any iterate. highest_loss: Wong's rule, which judges only the restart
-    # that ends with the highest loss. last: the final iterate, whatever happened on the way.
-    keep: Literal["any", "highest_loss", "last"] = "any"
+    # any: take every step, and return the latest iterate that fools the model, if any does.
+    # first: the same verdict sooner, since an image stops at its first success.
+    # highest_loss: Wong's rule, which judges only the restart that ends with the highest loss.
+    # last: the final iterate, whatever happened on the way.
+    keep: Literal["any", "first", "highest_loss", "last"] = "any"
 
     @model_validator(mode="after")
     def _restarts_must_matter(self) -> Self:
         if self.restarts > 1 and (self.keep == "last" or not self.random_start):
-            raise ValueError("restarts above 1 need random_start, and keep: any or highest_loss")
+            raise ValueError("restarts above 1 need random_start, and another keep than last")
         return self
 
     @property
@@ -167,7 +182,7 @@ class DeepFoolSettings(AttackBase):
     """Step to the nearest linearised class boundary, in L2, until the label changes."""
 
     kind: Literal["deepfool"] = "deepfool"
-    steps: Count = 50
+    steps: Steps = 50
     rivals: Count = 9  # the highest-scoring other classes, chosen once
     overshoot: NonNegative = 0.02
     clip: bool = True
@@ -182,7 +197,7 @@ class OwnBase(AttackBase):
     """What we know of a user's attack, apart from its code."""
 
     arguments: Arguments = Field(default_factory=dict)
-    radius: Positive | None = None
+    radius: NonNegative | None = None
     norm: Literal["linf", "l2", "l1"] = "linf"
     steps_argument: str = "steps"
     passes_per_step: Count = 1
@@ -244,7 +259,10 @@ class OwnSettings(OwnBase):
 
     @model_validator(mode="after")
     def _code_must_take_the_arguments(self) -> Self:
-        check_keywords(self.code, self.arguments)
+        offered = RADIUS_NAMES if self.radius is not None else ()
+        check_signature(
+            self.code, self.arguments, ("model", "images", "labels"), offered, made_with=1
+        )
         return self
 
     def recorded(self) -> dict[str, Any]:

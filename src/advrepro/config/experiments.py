@@ -1,38 +1,38 @@
 """The whole configuration: the papers' experiments, and where and how to run them."""
 
 import os
-import re
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, ValidationError, field_validator, model_validator
+from pydantic import Field, ValidationError, model_validator
 
 from advrepro.config.attacks import AttackSettings, FOGDMSettings, PGDSettings
 from advrepro.config.audit import Audit, Range
 from advrepro.config.data import DataSettings
 from advrepro.config.fields import (
+    IN_RADII,
+    USUAL_STEP,
     Count,
     CountOrAll,
     Device,
     Folder,
+    InRadii,
     Name,
     Order,
     PixelDistance,
     Positive,
     Precision,
+    Repeats,
     Seed,
     Seeds,
     Settings,
     Steps,
-    Whole,
-    as_number,
+    check_reach,
 )
 from advrepro.config.training import Method, Network, Recipe
 
 HELD_OUT = "pets_held_out"  # the audit's Pets model, which has a test split
 RETRAINED = "mnist_retrained"  # and its LeNets, numbered from 1
 PUBLISHED_ATTACKS = ("cw", "pgd", "deepfool", "fogdm", "gsdm")
-USUAL_STEP = 0.25  # of PGD, in radii
-IN_RADII = "is measured in radii, not pixels: 2/255 at a radius of 8/255 is step: 0.25"
 
 
 class Compute(Settings):
@@ -94,25 +94,14 @@ class Check(Settings):
 
     images: CountOrAll = None
     steps: Steps
-    restarts: Annotated[Whole, Field(gt=0, le=1000)] = 1
-    step: Positive = USUAL_STEP
-
-    @field_validator("step", mode="before")
-    @classmethod
-    def _step_must_not_be_pixels(cls, step: object) -> object:
-        # A step of 2 radii already crosses the whole ball, so a longer one counts grey levels.
-        if re.search(r"/ *25[56]\b", str(step)) or (as_number(step) or 0) > 2:
-            raise ValueError(IN_RADII)
-        return step
+    restarts: Repeats = 1
+    step: InRadii = USUAL_STEP
 
     @model_validator(mode="after")
-    def _steps_must_reach_the_radius(self) -> Self:
-        """A few steps of the usual length are a quick check, which is meant to be weak."""
-        if self.step < USUAL_STEP and (reach := round(self.steps * self.step, 3)) < 1:
-            raise ValueError(
-                f"{self.steps} steps of {self.step:.3g} cover only {reach:.1%} of the radius. "
-                f"Raise steps or step, which {IN_RADII}"
-            )
+    def _steps_must_suit_the_radius(self) -> Self:
+        if self.step > 2:  # which already crosses the whole ball, so this counts grey levels
+            raise ValueError(f"step {IN_RADII}")
+        check_reach(self.steps, self.step)
         return self
 
     def attack(self, radius: float) -> PGDSettings:
@@ -206,6 +195,10 @@ class Config(Settings):
             network = {"weights": "random", "train": self.mnist.network.train or None}
             return self.mnist.changed({"network": network})
         return getattr(self, name)
+
+    def radius_of(self, experiment: str, method: str) -> float:
+        own = self.methods[method].radius
+        return self.experiment(experiment).radius if own is None else own
 
     def victim_seed(self, name: str) -> int:
         number = int(name.removeprefix(RETRAINED)) if name.startswith(RETRAINED) else 0

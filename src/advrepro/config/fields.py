@@ -10,6 +10,8 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 MOST = 10_000_000  # of anything counted
+USUAL_STEP = 0.25  # of PGD, in radii
+IN_RADII = "is measured in radii, not pixels: 2/255 at a radius of 8/255 is step: 0.25"
 VARIABLE = re.compile(r"\$(?:([A-Za-z_]\w*)|\{([^}]*)\}|(\([^)]*\)))")
 
 
@@ -90,11 +92,27 @@ def _check_pixel_scale(value: float) -> float:
     return value
 
 
+def _refuse_pixels(step: object) -> object:
+    if re.search(r"/ *25[56]\b", str(step)):
+        raise ValueError(IN_RADII)
+    return step
+
+
+def check_reach(steps: int, step: float) -> None:
+    """A few steps of the usual length are a quick check, which is meant to be weak."""
+    if step < USUAL_STEP and (reach := round(steps * step, 3)) < 1:
+        raise ValueError(
+            f"{steps} steps of {step:.3g} cover only {reach:.1%} of the radius. "
+            f"Raise steps or step, which {IN_RADII}"
+        )
+
+
 Real = Annotated[float, BeforeValidator(_read_number)]
 Positive = Annotated[Real, Field(gt=0)]
 NonNegative = Annotated[Real, Field(ge=0)]
 Share = Annotated[Real, Field(ge=0, le=1)]
-PixelDistance = Annotated[Positive, AfterValidator(_check_pixel_scale)]
+PixelDistance = Annotated[NonNegative, AfterValidator(_check_pixel_scale)]
+InRadii = Annotated[Positive, BeforeValidator(_refuse_pixels)]
 Order = Annotated[Real, Field(gt=0, lt=2)]
 
 Whole = Annotated[int, BeforeValidator(_read_whole)]
@@ -102,6 +120,7 @@ Count = Annotated[Whole, Field(gt=0, le=MOST)]
 CountOrAll = Annotated[Count | None, BeforeValidator(_read_images)]
 # A tighter limit starts from Whole too, or a refusal might state the looser one.
 Steps = Annotated[Whole, Field(gt=0, le=100_000)]
+Repeats = Annotated[Whole, Field(gt=0, le=1000)]
 Seed = Annotated[Whole, Field(ge=0, lt=2**32)]
 Seeds = Annotated[tuple[Seed, ...], Field(min_length=1, max_length=100)]
 

@@ -36,7 +36,8 @@ def under_both_rules(
     seed: int,
     how: dict[str, Any],
 ) -> Result:
-    strict = evaluate(model, images, labels, PGD(**attack.model_dump()), seed, **how)
+    first = PGD(**attack.model_dump() | {"keep": "first"})
+    strict = evaluate(model, images, labels, first, seed, **how)
     wong, costs = strict.predicted.clone(), strict.costs()
     # Both rules start from the same points, so an image never fooled stands under both.
     if (fooled := strict.fooled).any():
@@ -64,7 +65,7 @@ def main(
 ) -> None:
     how = options(compute)
     device, data = how["device"], read_record(images)
-    model = load_trained(network, data, weights).to(device)
+    model = load_trained(network, data, weights, device)
     indices, sample = draw(images, "test", count, seed)
     sources, labels = as_tensors(sample)
 

@@ -28,11 +28,17 @@ def batch_size(network: nn.Module, images: Tensor, device: torch.device, graphed
     if device.type == "cuda":
         # A graph pads every batch, so its batches are small; others must hide the host's launches.
         wanted = max(32, min(1024, 2048 * MIB // each) if graphed else 4096 * MIB // each)
-        size = min(wanted, max(1, torch.cuda.mem_get_info(device)[0] // (5 * each)))
+        size = min(wanted, max(1, _free_bytes(device) // (5 * each)))
     else:
         size = max(8, 32 * MIB // each)
     size = 2 ** int(math.log2(size))
     return min(size, len(images))
+
+
+def _free_bytes(device: torch.device) -> int:
+    """The driver counts PyTorch's cache as used, though all of it is to be had."""
+    cached = torch.cuda.memory_reserved(device) - torch.cuda.memory_allocated(device)
+    return torch.cuda.mem_get_info(device)[0] + cached
 
 
 def pool_size(images: Tensor, batch: int, device: torch.device) -> int:

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, fx, nn
 from torch.nn.utils import fuse_conv_bn_eval
 
+from advrepro.models.logits import AsGiven, as_logits, discrepancy
 from advrepro.progress import log
 from advrepro.speed.narrow import NarrowConv, is_narrow
 
@@ -20,15 +21,20 @@ class Cast(nn.Module):
         self.dtype = dtype
 
     def forward(self, images: Tensor) -> Tensor:
-        return self.network(images.to(self.dtype)).to(images.dtype)
+        return as_logits(self.network(images.to(self.dtype)), len(images), images.dtype)
 
 
 def fold_batch_norms(model: nn.Module) -> None:
     """Absorb each batch norm into the convolution that feeds only it."""
+    if not any(type(layer) is nn.BatchNorm2d for layer in model.modules()):
+        return
+    tracer = fx.Tracer()
     try:
-        calls = [node for node in fx.Tracer().trace(model).nodes if node.op == "call_module"]
+        calls = [node for node in tracer.trace(model).nodes if node.op == "call_module"]
     except Exception:  # a model can refuse tracing in any number of ways, and runs without it
         return
+    finally:
+        vars(tracer).clear()  # it lies on a reference cycle, and would keep the weights alive
     # The trace only finds the pairs. The model keeps its own forward, hooks and custom gradients.
     uses = Counter(node.target for node in calls)
     once = {node: model.get_submodule(str(node.target)) for node in calls if uses[node.target] == 1}
@@ -54,9 +60,8 @@ def streamline(model: nn.Module, example: Tensor, dtype: torch.dtype) -> nn.Modu
         pair = example.repeat(2, 1, 1, 1).contiguous(memory_format=torch.channels_last)
         torch.autograd.grad(fast(pair.requires_grad_()).sum(), pair)
         with torch.no_grad():
-            expected, got = model(example.clone()), fast(pair[:1].clone())
+            expected, got = AsGiven(model)(example), fast(pair[:1].clone())
     except Exception as error:  # such as .view() on a channels-last tensor
         log.info("The model runs as it is, because a faster copy failed: %s", error)
         return None
-    tolerance = torch.finfo(dtype).eps ** 0.5 * expected.abs().max()
-    return fast if got.ndim == 2 and (got - expected).abs().max() <= tolerance else None
+    return fast if discrepancy(got, expected) <= torch.finfo(dtype).eps ** 0.5 else None

@@ -17,6 +17,7 @@ from advrepro import user_code
 from advrepro.errors import InputError
 from advrepro.progress import log
 from advrepro.training.trainer import Batch, Trainer
+from advrepro.user_signatures import check_call
 
 ROUNDING = 1e-6  # how far float32 arithmetic may push a pixel past a limit
 
@@ -35,7 +36,7 @@ class OwnTrainer(Trainer):
         found: Any = user_code.load(code)
         self.instance: object = None
         if inspect.isclass(found):
-            user_code.check_call(self.label, found, **given)
+            check_call(self.label, found, **given)
             with user_code.blaming(self.label):
                 self.instance = found = found(**given)
             if not callable(found):
@@ -44,7 +45,7 @@ class OwnTrainer(Trainer):
         signed = found.forward if isinstance(found, nn.Module) else found
         self.wants_progress = "progress" in inspect.signature(signed).parameters
         called = f"{self.label}, called with (model, images, labels, radius)"
-        user_code.check_call(called, signed, *[None] * 4, **given | self._extras())
+        check_call(called, signed, *[None] * 4, **given | self._extras())
         self.method = partial(found, **given)
 
     def epoch(self) -> tuple[float, float]:

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
 from advrepro.config.training import Recipe, Threat
-from advrepro.progress import Heartbeat
+from advrepro.progress import Heartbeat, log_fallback
 from advrepro.speed.replay import Replay
 from advrepro.training.adversary import Carry, perturb
 from advrepro.training.batches import batch_sizes, shuffled_batches
@@ -66,10 +66,12 @@ class Trainer:
             return
         weights, carry = deepcopy(self.model.state_dict()), deepcopy(self.carry)
         self.model.train()
-        for size in set(self.sizes):
-            pixels = self.images[:size].contiguous(memory_format=torch.channels_last)
-            example = Batch(pixels, self.labels[:size], self.totals.new_zeros(()))
-            self.replays[size] = Replay(self.step, example)
+        try:
+            self.replays = {
+                size: Replay(self.step, self._example(size)) for size in set(self.sizes)
+            }
+        except Exception as error:
+            log_fallback("Recording a CUDA graph", error)
         self.model.load_state_dict(weights)
         self.optimiser.forget()
         for buffer, saved in zip(self.carry, carry, strict=True):
@@ -127,6 +129,10 @@ class Trainer:
             buffer.copy_(saved)
         for generator, saved in zip(self._generators(), state["random"], strict=True):
             generator.set_state(saved)
+
+    def _example(self, size: int) -> Batch:
+        pixels = self.images[:size].contiguous(memory_format=torch.channels_last)
+        return Batch(pixels, self.labels[:size], self.totals.new_zeros(()))
 
     def _laid_out(self, images: Tensor) -> Tensor:
         # Not .contiguous(), which leaves a single channel's strides as they are.

@@ -1,0 +1,158 @@
+"""Refuse a model on which an attack would give a wrong number. `evaluate` and the jobs ask here."""
+
+import pickle
+import random
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from advrepro.errors import InputError, NonFiniteModelError
+from advrepro.models.logits import MASKED, AsGiven, discrepancy
+from advrepro.user_code import blaming
+
+IMAGES = 4
+NOISE = 1e-4  # of the logits' size: more than rounding moves them between two equal passes
+COUPLING = 0.02  # and more than it moves them between two batches, even in bfloat16
+DRAWS = 24  # passes for a model that draws random numbers, since a coin can fall the same way
+
+# Autograd's names for steps that rescale, rearrange or average scores, and for those that squash.
+PASSIVE = re.compile(
+    "Add|Sub|Rsub|Mul|Div|Neg|Reciprocal|Mean|Sum|Cat|Stack|Clone|ToCopy|Alias|NanToNum|MaskedFill"
+    "|View|UnsafeView|ReshapeAlias|Squeeze|Unsqueeze|Expand|Slice|Select|Index|IndexSelect|Clamp"
+)
+SQUASHING = {"Softmax": "softmax", "Sigmoid": "sigmoid", "Exp": "softmax or sigmoid"}
+
+
+def check_is_module(model: object, label: str) -> None:
+    if not isinstance(model, nn.Module):
+        raise InputError(
+            f"{label} must be a torch.nn.Module, not a {type(model).__name__}, so that it can be "
+            "put in eval mode and on a device. Wrap it in one, with its networks as attributes."
+        )
+
+
+def check_model(model: nn.Module, images: Tensor, labels: Tensor) -> int:
+    """Try a model, which is in eval mode, on a few of the images, and count its classes."""
+    types = {weight.dtype for weight in model.parameters() if weight.is_floating_point()}
+    if types and images.dtype not in types:
+        raise InputError(
+            f"The images are {images.dtype} but the model's weights are {types.pop()}. "
+            "Call .float() on both."
+        )
+    _check_batch_norms(model)
+    network, pixels = AsGiven(model), images[:IMAGES].clone().requires_grad_()
+    with blaming(f"On images of shape {tuple(images.shape[1:])}, the model"):
+        logits = network(pixels)
+        check_finite(logits)
+        _check_labels(labels, classes=logits.shape[1])
+        _check_not_squashed(logits)
+        _check_gradient(logits, pixels)
+        with torch.no_grad():
+            _check_not_random(network, pixels, logits)
+            _check_batch_plays_no_part(network, pixels[:1], logits[:1])
+    return logits.shape[1]
+
+
+def check_finite(logits: Tensor, first: int = 0) -> None:
+    if len(broken := (~logits.isfinite().all(1) | (logits == MASKED).all(1)).nonzero()):
+        raise NonFiniteModelError(
+            f"The model returns NaN or infinite logits on clean image {first + int(broken[0])}."
+        )
+
+
+def _check_labels(labels: Tensor, classes: int) -> None:
+    if labels.min() < 0 or labels.max() >= classes:
+        raise InputError(
+            f"labels run from {labels.min()} to {labels.max()}, but the model's classes run from 0 "
+            f"to {classes - 1}."
+        )
+
+
+def _check_batch_norms(model: nn.Module) -> None:
+    for name, layer in model.named_modules():
+        if isinstance(layer, nn.modules.batchnorm._BatchNorm) and layer.running_mean is None:
+            raise InputError(
+                f"The batch norm {name!r} has no running statistics, so an image's class depends "
+                "on the others in its batch. Train it with track_running_stats=True."
+            )
+
+
+def _check_not_squashed(logits: Tensor) -> None:
+    steps = set(_last_steps(logits.grad_fn, seen=set()))
+    # Compiled code hides its steps, but not that its outputs add up to one.
+    if (logits >= 0).all() and torch.allclose(logits.sum(1), logits.new_ones(()), atol=1e-5):
+        steps = {"softmax"}
+    if steps and None not in steps:
+        raise InputError(
+            "The model returns probabilities or other squashed scores, whose gradients vanish and "
+            f"would make it look robust. Remove its last {min(map(str, steps))}, so that it "
+            "returns logits."
+        )
+
+
+def _last_steps(node: Any, seen: set[Any]) -> Iterator[str | None]:
+    """For each path back from the outputs, the squashing function that it ends in, or None."""
+    if node is None or node in seen:
+        return
+    seen.add(node)
+    step = node.name().partition("Backward")[0]
+    if PASSIVE.fullmatch(step):
+        for earlier, _ in node.next_functions:
+            yield from _last_steps(earlier, seen)
+    elif step == "Tanh":  # which some models use only as a distant cap
+        yield "tanh" if node._saved_result.abs().max() > 0.99 else None
+    elif step != "torch::autograd::AccumulateGrad" or node.variable.ndim == 4:
+        yield SQUASHING.get(step)  # a learnt scale or bias is no path from the images
+
+
+def _check_gradient(logits: Tensor, pixels: Tensor) -> None:
+    gradient = None
+    if logits.requires_grad:
+        # Given a slope, autograd first imports sympy. It must not do so on an attack's clock.
+        slope = torch.ones_like(logits)
+        (gradient,) = torch.autograd.grad(logits, pixels, slope, allow_unused=True)
+    if gradient is None:
+        raise InputError(
+            "No gradient reaches the model's input. Look for .detach(), torch.no_grad() or a "
+            "conversion to NumPy in its forward."
+        )
+    if (logits == MASKED).any() and not gradient.isfinite().all():
+        raise InputError(
+            "The model returns infinite logits, with NaN gradients. If it takes the log of a "
+            "softmax, return the logits instead."
+        )
+
+
+def _check_not_random(network: nn.Module, pixels: Tensor, logits: Tensor) -> None:
+    before = _generator_states(pixels.device)
+    noise = discrepancy(network(pixels), logits)
+    if _generator_states(pixels.device) != before:
+        noise = max(noise, *(discrepancy(network(pixels), logits) for _ in range(DRAWS)))
+    if noise > NOISE:
+        raise InputError(
+            "The model is random: two passes over the same images give different logits, even in "
+            "eval mode. An attack would stop at a lucky draw, so no accuracy could be trusted. "
+            "Switch off its noise or dropout (F.dropout needs training=self.training), or have it "
+            "average over a fixed set of draws."
+        )
+
+
+def _generator_states(device: torch.device) -> bytes:
+    states = [torch.get_rng_state()]
+    if device.type == "cuda":
+        states.append(torch.cuda.get_rng_state(device))
+    return pickle.dumps([[x.numpy() for x in states], random.getstate(), np.random.get_state()])
+
+
+def _check_batch_plays_no_part(network: nn.Module, image: Tensor, logits: Tensor) -> None:
+    among_others = network(torch.cat([image, image / 4, 1 - image / 4]))[:1]
+    if discrepancy(among_others, logits) > COUPLING:
+        raise InputError(
+            "The model's answer for an image depends on the others in its batch, so its accuracy "
+            "would depend on the batch size. Look for a mean, a maximum or a batch norm in "
+            "training mode that is taken over the whole batch, or for randomness."
+        )
