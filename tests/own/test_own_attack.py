@@ -185,7 +185,7 @@ def test_a_fault_names_the_attack_and_its_cause(result, fields, message):
     [
         ({"radius": 8}, "8/255"),
         ({"code": "torch:rand", "arguments": {"eps": 8}}, "8/255"),
-        ({"arguments": {"stesp": 3}}, "no argument 'stesp'. It takes: model"),
+        ({"arguments": {"stesp": 3}}, "argument 'stesp'. It takes: model"),
         ({"arguments": {"steps": "many"}}, "whole number"),
         ({"steps": 3}, "steps: unknown key. Your code's own go under `arguments`"),
         ({"steps_argument": "rounds"}, "rounds is not among"),

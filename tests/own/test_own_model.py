@@ -100,7 +100,7 @@ def prefixed(prefix):
     [
         by_channel(),
         prefixed("module."),
-        {"state_dict": prefixed("model._orig_mod."), "state_dict_ema": by_channel((2, 1, 0))},
+        {"state_dict": prefixed("model._orig_mod."), "state_dict_ema": by_channel()},
         {"net": prefixed("_orig_mod.module."), "acc": np.float64(9), "args": argparse.Namespace()},
         {"student": {key: x.half() for key, x in by_channel().items()}, "epoch": 3},
         {"model": by_channel((1, 2, 0)), "class_to_idx": {"ant": 2, "Bee": 0, "cat": 1}},
@@ -132,10 +132,10 @@ def test_a_pickled_model_is_refused_without_being_run():
 @pytest.mark.parametrize(
     ("content", "network", "message"),
     [
-        ({"fc.weight": torch.ones(1)}, {}, "Not in the file: 1.weight; 1.bias\n.*model: fc.weight"),
-        ({"a": by_channel(), "b": by_channel()}, {}, "which part of best.pt.*holds a, b"),
+        ({"fc.weight": torch.ones(1)}, {}, "Not in the file: 1.weight; 1.bias\n.*s fc.weight"),
+        ({"a": by_channel(), "b": by_channel((1, 0, 2))}, {}, "differ: a; b.*weights_key: a"),
         (by_channel((0, 1), (0, 0)), {}, "is for 2 classes, but the model has 3"),
-        (by_channel(), {"factory": "seven"}, r"has 3 classes.*shape \(2, 7\)"),
+        (by_channel(), {"factory": "seven"}, "is for 3 classes, but the model has 7"),
         (by_channel(), {"arguments": {"softmax": True}}, "Remove its last softmax"),
         (by_channel(), {"arguments": {"softmax": True}, "train": True}, "Remove its last softmax"),
         (by_channel(), {"arguments": {"chanels": 3}}, "chanels"),

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, TypeAdapter, ValidationError
 
+from advrepro.config.fields import expand_path
 from advrepro.user_code import CodeReference
 
 BUILT_IN = ("lenet", "convnet", "preact_resnet18", "resnet18", "resnet50")
@@ -44,7 +45,7 @@ def _check_architecture(name: str) -> str:
 def _check_weights(name: str) -> str:
     if name in NAMED_WEIGHTS:
         return name
-    file = Path(name).expanduser().absolute()
+    file = expand_path(name).absolute()
     if not file.is_file():
         raise ValueError(
             f"there is no file {file}.{_nearest(name, NAMED_WEIGHTS)} The choices are: "

@@ -7,22 +7,28 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, SerializerFunctionWrapHandler, model_serializer, model_validator
 
 from advrepro.config.fields import (
-    Count,
+    MOST,
+    InRadii,
     NonNegative,
     PixelDistance,
     Positive,
     Real,
     Settings,
     Share,
+    Steps,
     Whole,
+    check_reach,
 )
 from advrepro.config.sources import NAMED_WEIGHTS, Architecture, Origin, Weights, origin_of
-from advrepro.user_code import Arguments, CodeReference, check_keywords
+from advrepro.user_code import Arguments, CodeReference
+from advrepro.user_signatures import check_signature
 
 NAMED_STANDARDISATIONS = {
     "none": {"mean": (0.0,), "std": (1.0,)},
     "imagenet": {"mean": (0.485, 0.456, 0.406), "std": (0.229, 0.224, 0.225)},
 }
+CLASS_COUNT_NAMES = ("num_classes", "n_classes", "classes")
+BATCH = ("model", "images", "labels", "radius")  # what a user's method is called with
 NO_INNER_LOOP = {"steps": 0, "step": 1.0, "start": "zero"}
 INNER_LOOP = {*NO_INNER_LOOP, "noise", "decay", "carry_momentum"}
 
@@ -51,11 +57,13 @@ class Network(Settings):
     architecture: Architecture
     arguments: Arguments = Field(default_factory=dict)  # for a library's model or a factory
     # Channels of the first layer, for convnet and preact_resnet18.
-    width: Annotated[Count, Field(le=512)] | None = None
+    width: Annotated[Whole, Field(gt=0, le=512)] | None = None
     weights: Weights = "random"
+    weights_key: str | None = None  # which set of weights to take from a file that has several
     train: bool | None = None  # by default, all but published weights and those of a file
     standardise: Standardisation | None = None
     # The class of each output, if not in the data's order. imagefolder: as torchvision sorts them.
+    # numeric: as numbers sort. A list may have classes that the data lack.
     classes: tuple[str, ...] | None = None
     check: bool | None = None  # false: accept a model that seems to have other classes or inputs
 
@@ -91,7 +99,9 @@ class Network(Settings):
         if self.arguments and self.origin == "built_in":
             raise ValueError(f"arguments cannot be set for {self.architecture}")
         if self.origin == "factory":
-            check_keywords(self.architecture, self.arguments)
+            check_signature(self.architecture, self.arguments, offered=CLASS_COUNT_NAMES)
+        if self.weights_key and not self.weights_file:
+            raise ValueError("weights_key picks from a file, so weights must name one")
         if self.is_shipped and (self.classes or self.train == (self.weights == "published")):
             raise ValueError(
                 f"classes and train cannot be set for {self.architecture} with {self.weights} "
@@ -134,8 +144,8 @@ class Network(Settings):
 
 class Recipe(Settings):
     optimiser: Literal["sgd", "adam"]
-    epochs: Count
-    batch_size: Annotated[Count, Field(ge=2)]
+    epochs: Steps
+    batch_size: Annotated[Whole, Field(ge=2, le=MOST)]
     rate: Positive  # the peak, if there is one
     head_rate: Positive | None = None  # for the last linear layer
     # The share of training after which a triangular schedule peaks; none for a constant rate.
@@ -153,8 +163,8 @@ class Method(Settings):
     """The inner loop of adversarial training, or a user's `code` in its place."""
 
     title: str = Field(default="", exclude=True)  # not stored, so renaming retrains nothing
-    steps: Annotated[Whole, Field(ge=0)]  # with none, and a zero start, training is on clean images
-    step: Positive  # in radii
+    steps: Annotated[Whole, Field(ge=0, le=1000)]  # with 0 and a zero start, the images are clean
+    step: InRadii
     start: Literal["zero", "uniform", "signs", "carried"]  # signs: a random corner of the ball
     noise: Positive = 1.0  # the size of a random start, in radii
     project: bool = True  # clip the perturbation to the ball; N-FGSM does not
@@ -183,7 +193,9 @@ class Method(Settings):
     @model_validator(mode="after")
     def _code_must_take_the_arguments(self) -> Self:
         if self.code:
-            check_keywords(self.code, self.arguments)
+            check_signature(self.code, self.arguments, BATCH, offered=["progress"])
+        elif self.steps:
+            check_reach(self.steps, self.step)
         return self
 
     @model_serializer(mode="wrap")

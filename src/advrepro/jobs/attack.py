@@ -43,7 +43,7 @@ def main(
 ) -> None:
     how = options(compute)
     device, data = how["device"], read_record(images)
-    model = load_trained(network, data, weights).to(device)
+    model = load_trained(network, data, weights, device)
     built = runnable(attack)
 
     # The images to draw go first, so that a misnamed class fails before the long part.

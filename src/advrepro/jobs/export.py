@@ -72,7 +72,7 @@ def main(
     folder: Path,
 ) -> None:
     how, data = options(compute), read_record(images)
-    model = load_trained(network, data, weights).to(how["device"])
+    model = load_trained(network, data, weights, how["device"])
     indices, chosen = draw(images, sample.split, sample.images, seed)
     sources, labels = as_tensors(chosen)
     # In the attack job's chunks, so that these are the images behind its rows.
@@ -85,7 +85,7 @@ def main(
 
     index = pd.concat(parts, ignore_index=True)
     for column in CLASS_COLUMNS:
-        index[f"{column}_name"] = [as_text(data.classes[number]) for number in index[column]]
+        index[f"{column}_name"] = [as_text(data.class_name(number)) for number in index[column]]
     for name, table in (("summary.csv", summary(index)), ("index.csv", index)):
         with atomically(folder / name) as draft:
             table.to_csv(draft, index=False)

@@ -30,7 +30,7 @@ def main(
 ) -> None:
     device = options(compute)["device"]
     data = read_record(images)
-    model = load_trained(network, data, weights).to(device)
+    model = load_trained(network, data, weights, device)
     index, chosen = first_of_each(images, sample.split, (sweep.shown,), seed)
     source, label = as_tensors(chosen)
 

@@ -23,6 +23,7 @@ from advrepro.jobs.runs import as_tensors, save_run
 from advrepro.jobs.samples import draw
 from advrepro.jobs.saved_state import SAVE_SECONDS, SavedState, resumable
 from advrepro.models.build import build, standardised
+from advrepro.models.own import Fitted
 from advrepro.models.trial import try_out
 from advrepro.models.weights import save_weights
 from advrepro.progress import log
@@ -56,10 +57,10 @@ def main(
     torch.backends.cudnn.allow_tf32 = half
     torch.manual_seed(seed)  # the initial weights, and dropout
     data = read_record(images)
-    trains = _trains(network, recipe, threat)
+    trains = network.trains or threat is not None
     start = network.weights_file or checkpoint
     started_from = _checked(network, start) if start else {}
-    model = build(network.model_copy(update={"train": trains}), data, start).to(device)
+    model = build(network.model_copy(update={"train": trains}), data, start, device)
     if not network.is_shipped:
         try_out(model, network, images, device, as_it_is=not trains)
     settings: dict[str, Any] = {"network": network, "recipe": recipe, "seed": seed}
@@ -83,7 +84,8 @@ def main(
             passes = trainer.passes()
 
         # Snakemake compares small inputs by content, and an edited factory may leave the weights.
-        save_weights(model, weights, factory_code(network))
+        head = str(model.head) if isinstance(model, Fitted) else ""
+        save_weights(model, weights, code=factory_code(network), head=head)
         save_run(
             rows,
             pd.DataFrame(history, columns=COLUMNS),
@@ -97,18 +99,6 @@ def main(
             warmup_seconds=warmup.seconds,
             passes=passes,
         )
-
-
-def _trains(network: Network, recipe: Recipe, threat: Threat | None) -> bool:
-    if threat and network.train is False:
-        raise InputError("network.train: false would leave every training method nothing to do.")
-    trains = network.trains or threat is not None
-    if trains and recipe.standardise_in_training and not network.is_shipped:
-        raise InputError(
-            "recipe.standardise_in_training copies a quirk of the first paper's LeNet, and would "
-            "normalise your model's input in training only. Set it to null."
-        )
-    return trains
 
 
 def _checked(network: Network, file: Path) -> dict[str, str]:

@@ -3,23 +3,28 @@
 from pathlib import Path
 
 import torch
+from safetensors import safe_open
 from safetensors.torch import load_file
 from torch import Tensor, nn
 
 from advrepro.config.training import Network
 from advrepro.errors import InputError
 from advrepro.models.built_in import built_in
-from advrepro.models.own import own_model
+from advrepro.models.own import own_architecture, own_model
 from advrepro.models.standardise import standardised as standardised
 from advrepro.records import DataRecord
 
+CPU = torch.device("cpu")
 
-def build(network: Network, data: DataRecord, checkpoint: Path | None = None) -> nn.Module:
+
+def build(
+    network: Network, data: DataRecord, checkpoint: Path | None = None, device: torch.device = CPU
+) -> nn.Module:
     """The network for these images, with the weights in `checkpoint` or else at random."""
     if not network.is_shipped:
-        return own_model(network, data, checkpoint)
+        return own_model(network, data, checkpoint, device)
     classes = len(data.classes)
-    model = built_in(network, data)
+    model = built_in(network, data, classes)
     model_with_input = standardised(model, network.standardise)
     try:
         if checkpoint:
@@ -31,7 +36,7 @@ def build(network: Network, data: DataRecord, checkpoint: Path | None = None) ->
             f"network: {network.architecture} with {network.weights} weights does not fit "
             f"{data.title} ({classes} classes of shape {data.shape}): {error}"
         ) from None
-    return model_with_input
+    return model_with_input.to(device)
 
 
 def _pretrained(network: Network, checkpoint: Path) -> dict[str, Tensor]:
@@ -41,7 +46,14 @@ def _pretrained(network: Network, checkpoint: Path) -> dict[str, Tensor]:
     return {name: value for name, value in backbone.items() if not name.startswith("fc.")}
 
 
-def load_trained(network: Network, data: DataRecord, weights: Path) -> nn.Module:
-    model = build(network, data)
+def load_trained(
+    network: Network, data: DataRecord, weights: Path, device: torch.device = CPU
+) -> nn.Module:
+    if network.is_shipped:
+        model = build(network, data, device=device)
+    else:
+        with safe_open(weights, "pt") as file:
+            head = int((file.metadata() or {}).get("head", len(data.classes)))
+        model = own_architecture(network, data, head, device)
     model.load_state_dict(load_file(weights))
     return model

@@ -8,9 +8,8 @@ from advrepro.models.small import LeNet, convnet
 from advrepro.records import DataRecord
 
 
-def built_in(network: Network, data: DataRecord) -> nn.Module:
+def built_in(network: Network, data: DataRecord, classes: int) -> nn.Module:
     channels, side, _ = data.shape
-    classes = len(data.classes)
     width = {"width": network.width} if network.width else {}
     match network.architecture:
         case "lenet":

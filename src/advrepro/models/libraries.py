@@ -11,23 +11,26 @@ from torch import nn
 from advrepro.config.training import Network, Standardisation
 from advrepro.errors import InputError
 from advrepro.models.weights import load_weights, save_weights
-from advrepro.records import DataRecord
 
 # torchvision builds these two differently when it loads their weights.
 INCEPTION = {"transform_input": True, "aux_logits": False, "init_weights": True}
 WHEN_PRETRAINED = {"googlenet": INCEPTION, "inception_v3": INCEPTION}
 
 
-def library_model(network: Network, data: DataRecord, pretrained: Path | None) -> nn.Module:
+def library_model(network: Network, side: int, classes: int, pretrained: Path | None) -> nn.Module:
     """Pretrained weights get a new head if the classes are not as many as theirs."""
     library, name = _checked(network.architecture)
-    arguments = {"num_classes": len(data.classes)} | network.arguments
+    arguments = {"num_classes": classes} | network.arguments
     if library == "timm":
-        return _from_timm(name, arguments, data.shape[1], pretrained, network.trains)
+        return _from_timm(name, arguments, side, pretrained, network.trains)
     from torchvision.models import get_model
 
-    name = name.partition(".")[0]
-    usual = WHEN_PRETRAINED.get(name, {}) if network.weights == "pretrained" else {}
+    name, _, tag = name.partition(".")
+    usual: dict[str, Any] = {}
+    if network.weights == "pretrained":
+        usual |= WHEN_PRETRAINED.get(name, {})
+    if name.startswith("vit_") and (tag or network.weights == "pretrained"):
+        usual["image_size"] = _pretrained_source(network.architecture).meta["min_size"][0]
     model = get_model(name, **usual | arguments)
     if pretrained:
         wanted = model.state_dict()  # which has no auxiliary heads
@@ -41,6 +44,13 @@ def pretrained_standardisation(architecture: str) -> Standardisation:
     if architecture.startswith("torchvision/"):
         source = source.transforms()
     return Standardisation(mean=source.mean, std=source.std)
+
+
+def imagenet_classes() -> list[str]:
+    """The WordNet IDs, in the order of every pretrained network's outputs."""
+    from timm.data.imagenet_info import ImageNetInfo
+
+    return ImageNetInfo().label_names()
 
 
 def download_pretrained(architecture: str, target: Path) -> None:

@@ -8,120 +8,155 @@ import torch
 from torch import Tensor, nn
 
 from advrepro import user_code
-from advrepro.config.training import Network, Standardisation
+from advrepro.config.training import CLASS_COUNT_NAMES, Network, Standardisation
 from advrepro.errors import InputError
 from advrepro.models.built_in import built_in
+from advrepro.models.checks import check_is_module
+from advrepro.models.class_order import (
+    IMAGENET_CLASSES,
+    NAMED_ORDERS,
+    Places,
+    implied_places,
+    places_in,
+)
 from advrepro.models.libraries import library_model, pretrained_standardisation
-from advrepro.models.saved_files import read_saved
+from advrepro.models.logits import as_logits
+from advrepro.models.matching import find_weights
+from advrepro.models.saved_files import Saved, read_saved
 from advrepro.models.standardise import Standardise
-from advrepro.models.weights import load_weights
+from advrepro.models.weights import load_weights, other_head
 from advrepro.progress import log
 from advrepro.records import DataRecord
+from advrepro.user_signatures import check_call
 
-CLASS_COUNT_NAMES = ("num_classes", "n_classes", "classes")
 UNCHANGED = Standardisation.model_validate("none")
 
 
 class Fitted(nn.Module):
-    """Takes the data's pixels, and returns logits in the order of the data's classes."""
+    """Takes the data's pixels, and returns logits for the data's classes, then for any others."""
 
-    def __init__(self, model: nn.Module, standardise: Standardisation, classes: int) -> None:
+    order: Tensor
+
+    def __init__(self, model: nn.Module, standardise: Standardisation, head: int) -> None:
         super().__init__()
         self.to_grey = self.to_colour = False
         self.standardise = Standardise(standardise)
         self.model = model
-        self.order = nn.Buffer(torch.arange(classes))  # each class's place among the outputs
+        self.head = head  # the number of classes that the model was built for
 
     def outputs(self, images: Tensor) -> Tensor:
         if self.to_grey:
             images = images.mean(1, keepdim=True)
         if self.to_colour:
             images = images.repeat(1, 3, 1, 1)
-        outputs = self.model(self.standardise(images))
-        # Inception in training, and Hugging Face's models, return more than the logits.
-        return getattr(outputs, "logits", outputs)
+        return as_logits(self.model(self.standardise(images)), len(images), images.dtype)
 
     def forward(self, images: Tensor) -> Tensor:
-        return self.outputs(images).index_select(-1, self.order)
+        return self.outputs(images).index_select(1, self.order)
+
+    def arrange(self, places: Places) -> None:
+        others = sorted(set(range(len(self.order))) - set(places))
+        self.order.copy_(torch.tensor(places + others))
 
 
-def own_model(network: Network, data: DataRecord, start: Path | None) -> Fitted:
-    """`start` is the user's file of weights, or the library's download."""
-    factory = network.origin == "factory"
-    label = user_code.short_name(network.architecture) if factory else network.architecture
-    standardise = network.standardise
+def own_architecture(
+    network: Network, data: DataRecord, head: int, device: torch.device, start: Path | None = None
+) -> Fitted:
+    """Built for `head` classes, where it can be told. `start` is a library's download."""
+    standardise, label = network.standardise, _label(network)
     if standardise is None and network.weights == "pretrained":
         standardise = pretrained_standardisation(network.architecture)
     with user_code.blaming(f"Building {label}"):
-        if factory:
-            model = _from_factory(network, len(data.classes), label)
+        if network.origin == "factory":
+            model = _from_factory(network, head, label)
         elif network.origin == "library":
-            model = library_model(network, data, None if network.weights_file else start)
+            model = library_model(network, data.shape[1], head, start)
         else:
-            model = built_in(network, data)
-    fitted = Fitted(model, standardise or UNCHANGED, len(data.classes)).eval()
-    _fit_to_images(fitted, data, label)
-    classes = _stated_classes(network, data)
-    if start and network.weights_file:
-        saved = read_saved(start)
-        load_weights(model, saved.weights, start.name, new_head=network.trains)
-        other_task = network.trains and sorted(saved.classes or []) != sorted(data.classes)
-        classes = classes or (None if other_task else saved.classes)
-    if classes:
-        fitted.order.copy_(torch.tensor(_places(data.classes, classes)))
+            model = built_in(network, data, head)
+    fitted = Fitted(model, standardise or UNCHANGED, head).to(device).eval()
+    outputs = _fit_to_images(fitted, torch.zeros(2, *data.shape, device=device), label)
+    fitted.order = nn.Buffer(torch.arange(outputs, device=device))
     return fitted
+
+
+def own_model(
+    network: Network, data: DataRecord, start: Path | None, device: torch.device
+) -> Fitted:
+    """`start` is the user's file of weights, or the library's download."""
+    saved = read_saved(start) if start and network.weights_file else None
+    listed = _listed_classes(network, data, saved)
+    head = len(listed or data.classes)
+    if network.weights == "pretrained" and not (network.trains or listed):
+        head = IMAGENET_CLASSES if implied_places(data, IMAGENET_CLASSES) else head
+    fitted = own_architecture(network, data, head, device, None if saved else start)
+    if saved:
+        weights = find_weights(saved, fitted.model.state_dict(), network.weights_key)
+        theirs = None if network.trains else other_head(fitted.model, weights)
+        if theirs and ((theirs, head) == (1, 2) or (not listed and implied_places(data, theirs))):
+            fitted = own_architecture(network, data, theirs, device)
+        load_weights(fitted.model, weights, saved.name, new_head=network.trains)
+    fitted.arrange(_places(network, data, listed, outputs=len(fitted.order)))
+    return fitted
+
+
+def _label(network: Network) -> str:
+    factory = network.origin == "factory"
+    return user_code.short_name(network.architecture) if factory else network.architecture
 
 
 def _from_factory(network: Network, classes: int, label: str) -> nn.Module:
     factory = user_code.load(network.architecture)
     takes = inspect.signature(factory).parameters
     arguments = {name: classes for name in CLASS_COUNT_NAMES if name in takes} | network.arguments
-    user_code.check_call(label, factory, **arguments)
+    check_call(label, factory, **arguments)
     model = factory(**arguments)
-    if not isinstance(model, nn.Module):
-        raise InputError(f"{label} must return a torch.nn.Module, not {type(model).__name__}.")
+    check_is_module(model, f"What {label} returns")
     # The job chooses the device, and a wrapper would add its prefix to the weights' names.
     model = getattr(model, "_orig_mod", model)
-    return (model.module if isinstance(model, nn.DataParallel) else model).cpu()
+    return model.module if isinstance(model, nn.DataParallel) else model
 
 
 @torch.no_grad()
-def _fit_to_images(fitted: Fitted, data: DataRecord, label: str) -> None:
+def _fit_to_images(fitted: Fitted, blank: Tensor, label: str) -> int:
     """Convert between grey and colour if the model takes only the other, and count its outputs."""
-    blank, grey = torch.zeros(2, *data.shape), data.shape[0] == 1
+    grey = blank.shape[1] == 1
     try:
-        with user_code.blaming(f"On images of shape {data.shape}, {label}"):
-            outputs = fitted.outputs(blank)
+        with user_code.blaming(f"On images of shape {tuple(blank.shape[1:])}, {label}"):
+            return fitted.outputs(blank).shape[1]
     except InputError as error:
+        if error.__cause__ is None:  # it ran, and what it returned is at fault
+            raise
         fitted.to_colour, fitted.to_grey = grey, not grey
         try:
             outputs = fitted.outputs(blank)
         except Exception:
             raise InputError(
-                f"{error}\nIt must take a batch of images and return one tensor of logits. If it "
+                f"{error}\nIt must take a batch of images, with channels first (NCHW). If it "
                 "takes images of one size only, set data.size to that."
             ) from None
-        log.info("%s is given the images in %s", label, "3 equal channels" if grey else "grey")
-    if not isinstance(outputs, Tensor) or outputs.shape != (2, len(data.classes)):
-        got = f"shape {tuple(outputs.shape)}" if isinstance(outputs, Tensor) else type(outputs)
-        raise InputError(
-            f"{data.title} has {len(data.classes):,} classes, but for 2 images {label} returns "
-            f"{got}. It needs a logit for each class; a factory that takes num_classes is told "
-            "how many there are."
-        )
+    log.info("%s is given the images in %s", label, "3 equal channels" if grey else "grey")
+    return outputs.shape[1]
 
 
-def _stated_classes(network: Network, data: DataRecord) -> Sequence[str] | None:
-    return sorted(data.classes) if network.classes == ("imagefolder",) else network.classes
+def _listed_classes(network: Network, data: DataRecord, saved: Saved | None) -> Sequence[str]:
+    """The class of each output, as the settings or else the file list them."""
+    if network.classes and len(network.classes) == 1 and network.classes[0] in NAMED_ORDERS:
+        return NAMED_ORDERS[network.classes[0]](data.classes)
+    in_file = (saved and saved.classes) or []
+    other_task = network.trains and sorted(in_file) != sorted(data.classes)
+    return network.classes or ([] if other_task else in_file)
 
 
-def _places(classes: list[str], outputs: Sequence[str]) -> list[int]:
-    if sorted(classes) != sorted(outputs):
-        only_model, only_data = set(outputs) - set(classes), set(classes) - set(outputs)
-        raise InputError(
-            "The model's classes are not the data's. "
-            f"Only in the model: {sorted(only_model)[:5]}. Only in the data: "
-            f"{sorted(only_data)[:5]}. In network.classes, list each of the data's "
-            f"{len(classes):,} classes once, in the order of the model's outputs."
-        )
-    return [outputs.index(name) for name in classes]
+def _places(network: Network, data: DataRecord, listed: Sequence[str], outputs: int) -> Places:
+    places = places_in(listed or data.classes, data.classes)
+    if outputs == len(listed or data.classes):
+        return places
+    if not (listed or network.trains) and (implied := implied_places(data, outputs)):
+        return implied
+    owner = "network.classes" if listed else data.title
+    raise InputError(
+        f"{owner} has {len(listed or data.classes):,} classes, but {_label(network)} has "
+        f"{outputs:,} outputs. If the images have only some of its classes, list them all in "
+        "network.classes, in the order of its outputs. A factory that takes num_classes is told "
+        "how many there are."
+    )

@@ -4,30 +4,36 @@ import json
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from advrepro.checks import check_model
 from advrepro.config.training import Network, Standardisation
-from advrepro.data.dataset import read_record, read_split
+from advrepro.data.dataset import Split, read_record, read_split
 from advrepro.errors import InputError
+from advrepro.hardware import true_float32
+from advrepro.models.checks import check_model
+from advrepro.models.class_order import NAMED_ORDERS, places_in
 from advrepro.models.own import UNCHANGED, Fitted
 from advrepro.models.standardise import Standardise
 from advrepro.progress import log
 
 IMAGES, BATCH = 512, 32
+PER_CLASS = 4  # at the least: two to find an order of classes with, and two to judge it on
 OVERRULE = "If it is as you meant, set network.check: false."
 Classes = NDArray[np.int64]
 
 
+@true_float32()
 def try_out(
     model: nn.Module, network: Network, images: Path, device: torch.device, as_it_is: bool
 ) -> None:
     """A model that is about to be trained can learn any order of classes and any normalisation."""
     assert isinstance(model, Fitted)
-    split = read_split(images, "train")
-    sample = split.take(split.shuffled(0)[: IMAGES if as_it_is else 8])
+    names = read_record(images).classes
+    count = max(IMAGES, PER_CLASS * len(names)) if as_it_is else 8
+    sample = _class_by_class(read_split(images, "train"), count)
     pixels, labels = torch.from_numpy(sample.images).to(device), sample.labels
     check_model(model, pixels[:8] / 255, torch.from_numpy(labels))
     if not as_it_is:
@@ -35,13 +41,25 @@ def try_out(
             raise InputError("network: the model has no weight to train; all are frozen.")
         return
     answers = _answers(model, pixels)
+    if network.classes is None and network.check is not False:
+        answers = _try_numeric_order(model, answers, labels, names)
     accuracy = f"{(answers == labels).mean():.0%} of {len(labels)} training images"
     log.info("the model is right on %s", accuracy)
     if network.check is not False:
-        names = read_record(images).classes
         advice = _other_order(model, answers, labels, names)
-        if advice := advice or _other_inputs(model, pixels, labels, answers):
+        advice = advice or _other_inputs(model, pixels[:IMAGES], labels[:IMAGES], answers[:IMAGES])
+        if advice:
             raise InputError(f"network: the model is right on {accuracy}, but {advice} {OVERRULE}")
+
+
+def _turns(labels: Classes) -> Classes:
+    """For each image, how many of its class come before it."""
+    return pd.Series(labels).groupby(labels).cumcount().to_numpy(np.int64)
+
+
+def _class_by_class(split: Split, count: int) -> Split:
+    order = split.shuffled(0)
+    return split.take(order[_turns(split.labels[order]).argsort(kind="stable")][:count])
 
 
 @torch.no_grad()
@@ -56,30 +74,63 @@ def _clearly_better(other: Classes, answers: Classes, labels: Classes) -> bool:
     return bool(gained >= 3 * lost + 6)
 
 
+def _in_named_order(name: str, model: Fitted, answers: Classes, names: list[str]) -> Classes:
+    """The answers that the model would give with `network.classes: name`."""
+    if len(model.order) > len(names):
+        return answers
+    return np.argsort(places_in(NAMED_ORDERS[name](names), names))[
+        model.order.cpu().numpy()[answers]
+    ]
+
+
+def _try_numeric_order(
+    model: Fitted, answers: Classes, labels: Classes, names: list[str]
+) -> Classes:
+    """ImageFolder puts the folder 10 before 2, and most other code after. Neither is a mistake."""
+    numeric = _in_named_order("numeric", model, answers, names)
+    if not _clearly_better(numeric, answers, labels):
+        return answers
+    log.info("the model has its classes in numeric order")
+    model.arrange(places_in(NAMED_ORDERS["numeric"](names), names))
+    return numeric
+
+
 def _other_order(model: Fitted, answers: Classes, labels: Classes, names: list[str]) -> str:
+    fitting, judging = _turns(labels) % 2 == 0, _turns(labels) % 2 == 1
+    fitted = _best_renaming(_votes(model, answers[fitting], labels[fitting]))[answers]
+    for name in NAMED_ORDERS:
+        named = _in_named_order(name, model, answers, names)
+        beaten = _clearly_better(fitted[judging], named[judging], labels[judging])
+        if _clearly_better(named, answers, labels) and not beaten:
+            return f"on {(named == labels).mean():.0%} with network.classes: {name}."
+    if not _clearly_better(fitted[judging], answers[judging], labels[judging]):
+        return ""
+    advice = (
+        f"on {(fitted == labels)[judging].mean():.0%} with its classes in another order. List them "
+        "in network.classes, in the order of its outputs"
+    )
+    # A guess that was wrong in a few places would be accepted, so only a certain one is shown.
+    votes = _votes(model, answers, labels)
+    best, agreeing = _best_renaming(votes), votes.max(1)
+    certain = (best == votes.argmax(1)) & (agreeing >= np.maximum(2, 2 / 3 * votes.sum(1)))
+    if not certain.all():
+        return f"{advice}."
+    order = [names[index] for index in best[model.order.argsort().cpu().numpy()]]
+    return f"{advice}, which seems to be {json.dumps(order, ensure_ascii=False)}."
+
+
+def _votes(model: Fitted, answers: Classes, labels: Classes) -> Classes:
+    """For each answer, how often each label went with it."""
+    votes = np.zeros((len(model.order),) * 2, np.int64)
+    np.add.at(votes, (answers, labels), 1)
+    return votes
+
+
+def _best_renaming(votes: Classes) -> Classes:
+    """For each answer, the label that it should mean. A tie keeps the present order."""
     from scipy.optimize import linear_sum_assignment  # slow to import
 
-    outputs = model.order.cpu().numpy()[answers]
-    # Fitted to half of the images and judged on the rest. A tie keeps the present order.
-    counts = np.eye(len(names))[model.order.argsort().cpu().numpy()] / 2
-    np.add.at(counts, (outputs[::2], labels[::2]), 1)
-    best = linear_sum_assignment(counts, maximize=True)[1]
-    fitted, truth = best[outputs][1::2], labels[1::2]
-    as_torchvision = np.array([names.index(name) for name in sorted(names)])[outputs]
-    if _clearly_better(as_torchvision, answers, labels) and not _clearly_better(
-        fitted, as_torchvision[1::2], truth
-    ):
-        return (
-            f"on {(as_torchvision == labels).mean():.0%} if its classes are sorted with capitals "
-            "first, as ImageFolder sorts them. Set network.classes: imagefolder."
-        )
-    if _clearly_better(fitted, answers[1::2], truth):
-        order = json.dumps([names[index] for index in best], ensure_ascii=False)
-        return (
-            f"on {(best[outputs] == labels).mean():.0%} with its classes in another order. List "
-            f"them in network.classes, in the order of its outputs, which seems to be {order}."
-        )
-    return ""
+    return linear_sum_assignment(votes + np.eye(len(votes)) / 2, maximize=True)[1]
 
 
 def _other_inputs(model: Fitted, pixels: Tensor, labels: Classes, answers: Classes) -> str:

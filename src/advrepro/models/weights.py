@@ -1,6 +1,6 @@
 """Put weights into a model, and take them out."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 
 from safetensors.torch import save_file
@@ -8,6 +8,7 @@ from torch import Tensor, nn
 
 from advrepro.errors import InputError
 from advrepro.files import atomically
+from advrepro.models.matching import some
 from advrepro.progress import log
 
 
@@ -17,11 +18,19 @@ def head_of(model: nn.Module) -> nn.Module:
     return ([each for each in layers if isinstance(each, nn.Linear | nn.Conv2d)] or layers)[-1]
 
 
-def save_weights(model: nn.Module, file: Path, code: str = "") -> None:
+def save_weights(model: nn.Module, file: Path, **notes: str) -> None:
     """As copies, because safetensors refuses tensors that are strided or that share memory."""
     tensors = {key: x.to("cpu", copy=True).contiguous() for key, x in model.state_dict().items()}
     with atomically(file) as draft:
-        save_file(tensors, draft, metadata={"code": code} if code else None)
+        save_file(tensors, draft, metadata={key: x for key, x in notes.items() if x} or None)
+
+
+def other_head(model: nn.Module, weights: Mapping[str, Tensor]) -> int | None:
+    """The number of outputs that the weights are for, if that alone is not the model's."""
+    wanted, classes = model.state_dict(), next(head_of(model).parameters()).shape[:1]
+    other = _of_another_shape(wanted, weights)
+    only_head = all(wanted[key].shape == classes + weights[key].shape[1:] for key in other)
+    return len(weights[other[0]]) if other and only_head else None
 
 
 def load_weights(
@@ -29,23 +38,23 @@ def load_weights(
 ) -> None:
     """All must fit, except that with `new_head` a head for other classes is left as it is."""
     wanted = model.state_dict(keep_vars=True)
-    weights = _renamed(weights, wanted)
     shared = {id(wanted[key]) for key in weights if key in wanted}  # tied weights are saved once
     missing = [key for key, x in wanted.items() if id(x) not in shared and not _is_counter(key)]
     unknown = [key for key in weights if key not in wanted]
-    other = [key for key in wanted if key in weights and weights[key].shape != wanted[key].shape]
-    if other and not (missing or unknown) and _only_classes_differ(model, weights, other):
-        theirs, ours = len(weights[other[0]]), len(wanted[other[0]])
+    other = _of_another_shape(wanted, weights)
+    if other and not (missing or unknown) and (theirs := other_head(model, weights)):
+        ours = len(wanted[other[0]])
         if not new_head:
             raise InputError(
-                f"network: {label} is for {theirs:,} classes, but the model has {ours:,}. Use the "
-                "classes that it was trained on, or set train: true to fine-tune with a new head."
+                f"network: {label} is for {theirs:,} classes, but the model has {ours:,}. List all "
+                "the classes that it was trained on in network.classes, in the order of its "
+                "outputs, or set train: true to fine-tune with a new head."
             )
         log.info("%s is for %d classes, so the head starts afresh with %d", label, theirs, ours)
         weights, other = {key: x for key, x in weights.items() if key not in other}, []
     shapes = [f"{k} is {list(weights[k].shape)}, not {list(wanted[k].shape)}" for k in other]
     faults = {"Not in the file": missing, "Not in the model": unknown, "Of another shape": shapes}
-    if lines := "".join(f"\n  {fault}: {_some(keys)}" for fault, keys in faults.items() if keys):
+    if lines := "".join(f"\n  {fault}: {some(keys)}" for fault, keys in faults.items() if keys):
         raise InputError(
             f"network: {label} does not fit the model. Check architecture, arguments and "
             f"data.size.{lines}"
@@ -53,24 +62,9 @@ def load_weights(
     model.load_state_dict(weights, strict=False)
 
 
-def _renamed(weights: Mapping[str, Tensor], wanted: Collection[str]) -> dict[str, Tensor]:
-    """Without the prefixes that torch.compile, DataParallel and other wrappers add."""
-    if weights.keys() <= set(wanted):
-        return dict(weights)
-    choices = [{key.replace("_orig_mod.", ""): x for key, x in weights.items()}]
-    while len({key.partition(".")[0] for key in choices[-1]}) == 1 and "" not in choices[-1]:
-        choices.append({key.partition(".")[2]: x for key, x in choices[-1].items()})
-    return max(choices, key=lambda choice: len(choice.keys() & wanted))
+def _of_another_shape(wanted: Mapping[str, Tensor], weights: Mapping[str, Tensor]) -> list[str]:
+    return [key for key, x in wanted.items() if key in weights and weights[key].shape != x.shape]
 
 
 def _is_counter(key: str) -> bool:
     return key.endswith("num_batches_tracked")  # older files have none
-
-
-def _only_classes_differ(model: nn.Module, weights: Mapping[str, Tensor], keys: list[str]) -> bool:
-    wanted, classes = model.state_dict(), next(head_of(model).parameters()).shape[:1]
-    return all(wanted[key].shape == classes + weights[key].shape[1:] for key in keys)
-
-
-def _some(names: list[str]) -> str:
-    return "; ".join(names[:3]) + (f"; and {len(names) - 3} more" if len(names) > 3 else "")

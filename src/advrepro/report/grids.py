@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from advrepro import layout
 from advrepro.analysis.items import Item
 from advrepro.analysis.runs import Run, attack_run
+from advrepro.records import DataRecord
 from advrepro.report.style import GREY, PALE, VERMILION, WIDTH
 from advrepro.report.text import shortened
 
@@ -67,7 +68,7 @@ def draw_attacks(item: Item, results: Path) -> Figure:
     columns = [
         Column(entry.title, **run.pictures) for entry, run in zip(item.entries, runs, strict=True)
     ]
-    return _draw_grid(columns, runs[0].data.classes)
+    return _draw_grid(columns, runs[0].data)
 
 
 def draw_orders(_: Item, results: Path) -> Figure:
@@ -77,7 +78,7 @@ def draw_orders(_: Item, results: Path) -> Figure:
         for row, order in enumerate(run.rows.order)
         if run.rows.drawn[row]
     ]
-    return _draw_grid(columns, run.data.classes)
+    return _draw_grid(columns, run.data)
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,7 @@ class _Sheet:
 
     axes: Axes
     side: float
-    classes: list[str]
+    data: DataRecord
 
     def text(self, left: float, top: float, text: str, tiles: int = 1, **style: Any) -> None:
         width = tiles * (self.side + GAP) - GAP
@@ -105,23 +106,23 @@ class _Sheet:
         self.text(left, top + self.side, answer, fontsize=8.5, **style)
 
 
-def _draw_grid(columns: list[Column], classes: list[str]) -> Figure:
+def _draw_grid(columns: list[Column], data: DataRecord) -> Figure:
     figure = Figure()
     axes = figure.add_axes((0, 0, 1, 1))
     axes.set_axis_off()
-    height = _fill(axes, columns, classes)
+    height = _fill(axes, columns, data)
     axes.set(xlim=(0, WIDTH), ylim=(height, 0))
     figure.set_size_inches(WIDTH, height)
     return figure
 
 
-def _fill(axes: Axes, columns: list[Column], classes: list[str]) -> float:
+def _fill(axes: Axes, columns: list[Column], data: DataRecord) -> float:
     """Draw the columns in as many bands as they need, and return the height used."""
     beside = len(columns[0].source) > MOST_STACKED
     bands = list(_even_parts(columns, most=6 if beside else 8))
     tiles = 1 + len(bands[0]) * (2 if beside else 1)
     side = min(WIDTH / tiles - GAP, LARGEST)
-    sheet = _Sheet(axes, side, classes)
+    sheet = _Sheet(axes, side, data)
     left = (WIDTH - tiles * (side + GAP) + GAP) / 2
     top = 0.0
     for band in bands:
@@ -145,12 +146,14 @@ def _draw_band(sheet: _Sheet, band: list[Column], left: float, top: float, besid
         sheet.text(start, top, column.title, tiles, fontsize=9.5)
     top += LINE + GAP / 2
     for row, (source, label) in enumerate(zip(first.source, first.label, strict=True)):
-        clean, truth = sheet.classes[first.clean[row]], sheet.classes[label]
+        clean, truth = map(sheet.data.class_name, (first.clean[row], label))
         answer = clean if clean == truth else f"{clean}, not {truth}"
         sheet.image(left, top, source, answer, right=clean == truth)
         for column, start in zip(band, lefts, strict=True):
             image, predicted = column.adversarial[row], column.predicted[row]
-            sheet.image(start, top, image, sheet.classes[predicted], right=predicted == label)
+            sheet.image(
+                start, top, image, sheet.data.class_name(predicted), right=predicted == label
+            )
             sheet.tile(start + across, top + down, as_difference(column.factor * (image - source)))
             below = top + down + sheet.side
             sheet.text(start + across, below, f"×{column.factor:,}", fontsize=8.5, color=GREY)
