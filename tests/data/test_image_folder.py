@@ -52,6 +52,33 @@ def test_every_kind_of_image_keeps_its_colour(tmp_path, name, image, colour):
     assert load(tmp_path)[0].images[0].mean(axis=(1, 2)) == pytest.approx(colour, abs=3)
 
 
+@pytest.mark.parametrize(
+    ("train", "test", "others"),
+    [
+        ("train", "val", []),
+        ("Training Set", "Validation", []),
+        ("seg_train", "seg_test", ["seg_pred/1.png"]),
+        ("train", "valid", ["test/unlabelled.png"]),
+        ("train", "test", ["val/a/1.png"]),
+    ],
+)
+def test_the_test_split_is_known_by_its_usual_names(tmp_path, train, test, others):
+    fill(tmp_path, *(f"{train}/{name}/{n}.png" for name in "ab" for n in range(5)), *others)
+    fill(tmp_path, *(f"{test}/{name}.png" for name in ("a/1", "a/2", "b/1")))
+    training, testing, _ = load(tmp_path, test_share=0.5)
+    assert (len(training), testing.labels.tolist()) == (10, [0, 0, 1])
+
+
+@pytest.mark.parametrize(
+    ("splits", "message"),
+    [(("train", "unseen"), "call the folder test or val"), (("val", "test"), "has no train/")],
+)
+def test_a_split_that_would_be_misread_is_named(tmp_path, splits, message):
+    fill(tmp_path, *(f"{split}/{name}/1.png" for split in splits for name in "ab"))
+    with pytest.raises(InputError, match=message):
+        load(tmp_path)
+
+
 def test_exif_rotation_is_applied(tmp_path):
     left_white = Image.new("L", (32, 16))
     left_white.paste(255, (0, 0, 16, 16))

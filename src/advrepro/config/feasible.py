@@ -50,6 +50,12 @@ def classes_lacking(config: Config) -> Iterator[tuple[Keys, str, list[str]]]:
             yield from ((keys, x, classes) for x in shown if x not in (ANY_CLASS, *classes))
 
 
+def has_test_folder(data: DataSettings) -> bool:
+    with suppress(OSError):
+        return data.path is not None and splits(data.path)[1] is not None
+    return False
+
+
 def lacks_test_images(data: DataSettings) -> bool:
     if data.test_images or data.test_share:
         return False

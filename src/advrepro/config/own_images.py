@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from advrepro.config.data import ANY_CLASS
 from advrepro.config.experiments import HELD_OUT, Config
-from advrepro.config.feasible import GREY, classes_lacking, lacks_test_images
+from advrepro.config.feasible import GREY, classes_lacking, has_test_folder, lacks_test_images
 from advrepro.config.sources import NAMED_WEIGHTS, origin_of
 from advrepro.config.trees import Keys, Tree, at, merge, replaced, shipped
 
@@ -42,6 +42,8 @@ def give_way(settings: Tree, top: Tree, config: Config) -> Tree:
     values: dict[Keys, object] = {}
     for keys, _, _ in classes_lacking(config):
         values[keys] = _any_classes("mnist" if keys[0] == "mnist" else "pets", usual)[keys]
+    if has_test_folder(config.pets.data):
+        values["pets", "sample", "split"] = "test"  # the authors had none, and so took `train`
     network = config.mnist.network
     if network.weights == "published" and config.mnist.data.source not in GREY:
         values["mnist", "network", "weights"] = "random"

@@ -10,6 +10,7 @@ from advrepro.analysis.items import ATTACK_TITLES
 from advrepro.config.fields import as_number
 from advrepro.config.trees import Keys, Tree, at, dotted, leaves, replaced, shipped
 from advrepro.errors import InputError
+from advrepro.report.paths import without_folders
 
 MOST_ROWS = 200  # of one attack or method
 SECTIONS = (("pets", "attacks"), ("mnist", "attacks"), ("methods",))
@@ -107,5 +108,5 @@ def _key_label(keys: Keys) -> str:
 def _label(value: object) -> str:
     """A fraction as it was typed; other numbers in one spelling, so that 1e-3 is 0.001."""
     if (number := as_number(value)) is None or "/" in str(value):
-        return str(value).replace(" ", "")
+        return without_folders(str(value)).replace(" ", "")
     return f"{number:.12g}"

@@ -8,6 +8,8 @@ from pathlib import Path
 from advrepro.config.data import DataSettings
 from advrepro.data.listing import is_clutter
 
+TRAIN, TEST, VALIDATION = "train|training", "test|testing", "val|valid|validation|dev|eval|holdout"
+
 
 def entries(folder: Path) -> list[Path]:
     return sorted(path for path in folder.iterdir() if not is_clutter(path.name))
@@ -15,12 +17,30 @@ def entries(folder: Path) -> list[Path]:
 
 def splits(root: Path) -> tuple[Path, Path | None]:
     """The folders that hold the training classes and the test classes."""
-    named = {path.name.lower(): path for path in entries(root)}
-    train = named.get("train")
     # A train/ that holds no folders is a class: pictures of trains.
-    if train and train.is_dir() and any(path.is_dir() for path in entries(train)):
-        return train, named.get("test")
+    folders = [path for path in entries(root) if path.is_dir()]
+    train, *tests = (_named(folders, words) for words in (TRAIN, TEST, VALIDATION))
+    if train:
+        return train, tests[0] or tests[1]
     return root, None
+
+
+def _named(folders: list[Path], words: str) -> Path | None:
+    """The first that holds folders, and is called so, perhaps as in seg_test or Test Set."""
+    usual = re.compile(rf"([a-z0-9]+[-_ ])?({words})([-_ ]?(set|data|dataset|images|split|\d+))?")
+    named = (path for path in folders if usual.fullmatch(path.name.lower()))
+    return next(filter(subfolders, sorted(named, key=lambda path: len(path.name))), None)
+
+
+def subfolders(folder: Path) -> set[str]:
+    return {path.name for path in entries(folder) if path.is_dir()} if folder.is_dir() else set()
+
+
+def splits_without_train(root: Path) -> list[Path]:
+    """Folders such as val/ and test/ that hold the same classes, and would pass for classes."""
+    folders = [path for path in entries(root) if path.is_dir()]
+    found = [each for words in (TEST, VALIDATION) if (each := _named(folders, words))]
+    return found if len(found) == len(folders) else []
 
 
 def as_text(name: str) -> str:

@@ -5,7 +5,14 @@ from pathlib import Path
 
 from advrepro.config.data import DataSettings
 from advrepro.data.checksums import checksum_of_files
-from advrepro.data.classes import as_text, class_name, entries, splits
+from advrepro.data.classes import (
+    as_text,
+    class_name,
+    entries,
+    splits,
+    splits_without_train,
+    subfolders,
+)
 from advrepro.data.image_files import read_files
 from advrepro.data.listing import files_under, name_some
 from advrepro.data.loaded import Loaded
@@ -27,13 +34,25 @@ def load_folder(data: DataSettings, threads: int) -> Loaded:
     train_folder, test_folder = splits(data.path)
     beside = [path for path in entries(data.path) if path not in (train_folder, test_folder)]
     if train_folder != data.path and beside:
-        log.warning("Not used, being outside train/ and test/:%s", name_some(beside))
+        _check_none_is_the_test_split(beside, train_folder, test_folder)
+        log.warning("Not used, being outside the training and test folders:%s", name_some(beside))
+    if train_folder == data.path and (lone := splits_without_train(data.path)):
+        raise InputError(f"{data.path} has no train/. To use {lone[0].name}/, set path: {lone[0]}")
     train_files = _labelled(train_folder, data)
     test_files = _labelled(test_folder, data) if test_folder else {}
     classes, train, test = read_files(data, train_files, test_files, threads)
     name = as_text(data.path.resolve().name)
     checksums = {name: checksum_of_files(data.path, [*train_files, *test_files])}
     return Loaded(data.title or name, classes, train, test, checksums)
+
+
+def _check_none_is_the_test_split(beside: list[Path], train: Path, test: Path | None) -> None:
+    """Or training images would be held out and scored in its place."""
+    if test is None and (alike := [x for x in beside if subfolders(x) & subfolders(train)]):
+        raise InputError(
+            f"{alike[0]} has the classes of {train.name}/. If those are the test images, call "
+            "the folder test or val; if not, move it away."
+        )
 
 
 def _labelled(folder: Path, data: DataSettings) -> dict[Path, str]:
