@@ -32,7 +32,8 @@ IMAGES = f"{OUT}/images/{{experiment}}.safetensors"
 RECEIPT = f"{OUT}/downloads/{{download}}.json"
 
 # Snakemake reruns a rule whose command changes, so the interpreter's path is kept out of it.
-if DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method:
+IN_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
+if IN_CONDA:
     shell.prefix("set -euo pipefail; PYTHON=python; export PYTHONPATH={SOURCE:q}; ")
 else:
     shell.prefix("set -euo pipefail; PYTHON={sys.executable:q}; ")
@@ -75,4 +76,7 @@ def job(module, options, gpu=False):
     """The shell command for a job, which shows its progress and logs it."""
     python = '"$PYTHON" -m advrepro.gpus {resources.gpu}' if gpu else '"$PYTHON"'
     command = f"{python} -m advrepro.jobs.{module}"
-    return f"{command} --settings {{params.settings:q}} {options} 2>&1 | tee {{log:q}}"
+    # printf is part of the shell, so no limit on a program's arguments applies to the settings.
+    return (
+        f"printf %s {{params.settings:q}} | {command} --settings - {options} 2>&1 | tee {{log:q}}"
+    )

@@ -40,3 +40,4 @@ def check_when_idle():
 onstart:
     if problem := copied_runs_complaint() or overwriting_complaint():
         sys.exit(problem)
+    check_gpu()

@@ -154,7 +154,7 @@ rule typeset:
     conda:
         ENV
     resources:
-        mem_mb=1000,
+        mem_mb=4000,
         runtime=5,
     params:
         settings=lambda w: as_inert_json(config=CONFIG, items=list(ITEMS.values())),

@@ -1,5 +1,7 @@
 # What each job that runs a network asks for. docs/cluster.md has the reasons.
 
+import subprocess
+
 from advrepro import gpus
 
 GPUS = 0 if CONFIG.device == "cpu" else 1
@@ -10,6 +12,15 @@ THREADS = 4 if CONFIG.scale == "paper" else 1
 # With no total, as on a machine with no GPU, `gpu=1` holds no job back.
 if GPUS and "gpu" not in workflow.global_resources and (local_gpus := gpus.visible()):
     workflow.register_resource("gpu", len(local_gpus))
+
+
+def check_gpu():
+    """Name a GPU that cannot be used before any job starts, if the jobs are to run on this one."""
+    here = workflow.local_exec and not workflow.touch and not IN_CONDA
+    wanted = here and any(job.resources.get("gpu") for job in workflow.dag.needrun_jobs())
+    if wanted and (CONFIG.device == "cuda" or gpus.visible()):
+        if subprocess.run([sys.executable, "-m", "advrepro.jobs.check_gpu"]).returncode:
+            sys.exit(1)
 
 
 def memory_mb(wildcards, attempt):

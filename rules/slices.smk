@@ -35,7 +35,7 @@ def training_settings(wildcards, **settings):
 
 
 def radius_of(wildcards):
-    return CONFIG.methods[wildcards.method].radius or experiment_of(wildcards).radius
+    return CONFIG.radius_of(wildcards.experiment, wildcards.method)
 
 
 def adversarial_training_settings(wildcards):

@@ -7,6 +7,7 @@ import sys
 from contextlib import ExitStack
 
 import pytest
+import torch
 from cluster_runs import snakemake
 
 from advrepro import gpus
@@ -97,3 +98,12 @@ def test_snakemake_runs_as_many_gpu_jobs_as_there_are_devices(
     command = snakemake(tmp_path, {}, "fogdm_table2", "--touch", "--cores", "4", *options)
     shown = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert re.findall(r"Provided resources: gpu=\D*(\d+)", shown) == total
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="needs a GPU that PyTorch cannot use")
+def test_a_gpu_that_pytorch_cannot_use_is_named_before_any_job(nvidia_smi, tmp_path):
+    nvidia_smi.write_text('#!/bin/sh\ncase $1 in *name*) echo "P100, 470.57";; *) echo GPU-a; esac')
+    command = snakemake(tmp_path, {}, "fogdm_table2", "--cores", "1")
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode and "GPU (P100, driver 470.57)" in done.stderr
+    assert "device=cpu" in done.stderr and not any(tmp_path.rglob("*.safetensors"))

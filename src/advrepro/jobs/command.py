@@ -7,10 +7,15 @@ import logging
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from pydantic import ValidationError, validate_call
 
 from advrepro.errors import InputError
+
+
+def _read(settings: str) -> Any:
+    return json.loads(sys.stdin.buffer.read() if settings == "-" else settings)
 
 
 def run(main: Callable[..., None]) -> None:
@@ -20,7 +25,12 @@ def run(main: Callable[..., None]) -> None:
     others = ", ".join(name for name in parameters if name not in paths)
 
     parser = argparse.ArgumentParser(description=sys.modules[main.__module__].__doc__)
-    parser.add_argument("--settings", type=json.loads, default={}, help=f"JSON with: {others}")
+    parser.add_argument(
+        "--settings",
+        type=_read,
+        default={},
+        help=f"JSON, or - to read it from standard input: {others}",
+    )
     for name in paths:
         required = parameters[name].annotation is Path
         parser.add_argument(f"--{name.replace('_', '-')}", type=Path, required=required)

@@ -1,0 +1,12 @@
+"""Fail, and say why, unless PyTorch can run a kernel on the GPU."""
+
+from advrepro.hardware import pick_device
+from advrepro.jobs.command import run
+
+
+def main() -> None:
+    pick_device("cuda")
+
+
+if __name__ == "__main__":
+    run(main)
