@@ -1,5 +1,6 @@
 # Image folders in place of the two datasets that the published runs did not have in their
-# original form. docs/results.md says where each copy is from.
+# original form. docs/results.md says where each copy is from. A folder gets no published numbers
+# beside it until it is kept with `archive add --copies pets cifar100`.
 pets:
   data:
     source: folder

@@ -5,8 +5,6 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-import yaml
-
 from advrepro.analysis.datasets import DATASETS
 from advrepro.analysis.published import read_published
 from advrepro.analysis.tables import write_table
@@ -15,7 +13,8 @@ from advrepro.archive.ledgers import combine
 from advrepro.archive.page import page
 from advrepro.archive.store import keep, kept_sets
 from advrepro.claims.ledger import read_ledger, write_ledger
-from advrepro.config.load import load, merge
+from advrepro.config.files import read_file
+from advrepro.config.load import load
 from advrepro.errors import InputError
 
 PAPER = Path("paper")
@@ -27,10 +26,8 @@ PAGE = Path("docs/results.md")
 
 
 def add(name: str, scale: str, configfile: Path | None, copies: Sequence[str] = ()) -> None:
-    settings = yaml.safe_load(Path("config.yaml").read_bytes())
-    if configfile:
-        settings = merge(settings, yaml.safe_load(configfile.read_bytes()))
-    keep(load(settings | {"scale": scale}), configfile, KEPT / name, copies)
+    files = map(read_file, filter(None, [Path("config.yaml"), configfile]))
+    keep(load(next(files), *files, {"scale": scale}), configfile, KEPT / name, copies)
     redraw()
 
 
