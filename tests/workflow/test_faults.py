@@ -72,7 +72,7 @@ def test_a_second_run_does_nothing(unbroken):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"cifar10": {"data": {"train_images": 5}}}, "5 images cannot cover 10 classes"),
+        ({"cifar10": {"data": {"source": "folder", "path": "gone"}}}, "gone is not a folder"),
         ({"cifar10": {"network": {"architecture": "net.py:net"}}}, "ZeroDivisionError"),
     ],
     ids=["in prepare", "in training"],
