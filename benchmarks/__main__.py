@@ -11,13 +11,14 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 
 from advrepro.attacks import CW, FOGDM, GSDM, PGD, DeepFool
-from advrepro.config.data import DataSettings
-from advrepro.config.experiments import Config
+from advrepro.data.settings import DataSettings
+from advrepro.config.schema import Config
 from advrepro.config.load import load
-from advrepro.config.training import Standardisation, Threat
+from advrepro.models.settings import Standardisation
+from advrepro.training.settings import Threat
 from advrepro.data.checkpoints import checkpoint_path
 from advrepro.data.prepare import prepare
-from advrepro.hardware import pick_device
+from advrepro.core.hardware import pick_device
 from advrepro.jobs.runs import describe_environment
 from advrepro.models.build import standardised
 from benchmarks import checkpoints, training

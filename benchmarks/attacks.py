@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from advrepro import evaluate
 from advrepro.attacks import CW, PGD, DeepFool
 from advrepro.attacks.target import Attack, Sources, Target
-from advrepro.hardware import Stopwatch
+from advrepro.core.hardware import Stopwatch
 from benchmarks.measure import Entrants, Lap
 from benchmarks.peers import PEERS, Peer
 

@@ -9,9 +9,9 @@ import pandas as pd
 from safetensors.torch import save_file
 
 from advrepro.analysis.intervals import Estimate, percentage
-from advrepro.config.data import DataSettings
-from advrepro.config.experiments import Compute
-from advrepro.config.training import Network
+from advrepro.data.settings import DataSettings
+from advrepro.config.schema import Compute
+from advrepro.models.settings import Network
 from advrepro.data.dataset import save_dataset
 from advrepro.data.prepare import prepare
 from advrepro.jobs import autoattack

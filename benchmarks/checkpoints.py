@@ -5,7 +5,7 @@ from pathlib import Path
 import torch
 from torch import nn
 
-from advrepro.config.training import Standardisation
+from advrepro.models.settings import Standardisation
 from advrepro.models.build import standardised
 from advrepro.models.small import LeNet, convnet
 

@@ -6,9 +6,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
-from advrepro.config.experiments import TrainingExperiment
-from advrepro.config.training import Threat
-from advrepro.hardware import Stopwatch
+from advrepro.config.schema import TrainingExperiment
+from advrepro.training.settings import Threat
+from advrepro.core.hardware import Stopwatch
 from advrepro.models.build import standardised
 from advrepro.models.preact import preact_resnet18
 from advrepro.training.batches import shuffled_batches

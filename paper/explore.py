@@ -13,17 +13,18 @@ import matplotlib.pyplot as plt
 import pandas as pd
 import torch
 
-from advrepro import evaluate, layout
-from advrepro.analysis.runs import Run, victim_run
-from advrepro.analysis.tables import read_table
+from advrepro.runs import layout
+from advrepro import evaluate
+from advrepro.runs.results import Run, victim_run
+from advrepro.report.tabulate import read_table
 from advrepro.attacks import DDN, FOGDM
-from advrepro.config.training import Network
-from advrepro.descent import Adam, FractionalDescent, SignDescent
+from advrepro.models.settings import Network
+from advrepro.attacks.descent import Adam, FractionalDescent, SignDescent
 from advrepro.jobs.runs import as_tensors
-from advrepro.jobs.samples import draw
+from advrepro.runs.samples import draw
 from advrepro.models.build import load_trained
 from advrepro.report.captions import describe_data, describe_model
-from advrepro.report.grids import amplification, as_difference, as_picture
+from advrepro.papers.fogdm.grids import amplification, as_difference, as_picture
 
 RESULTS = Path(os.environ.get("ADVREPRO_RESULTS", "results/demo"))
 

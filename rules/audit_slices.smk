@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from advrepro.audit import plan
+from advrepro.papers.audit import plan
 
 STUDIES = plan.studies(CONFIG, "mnist") | plan.studies(CONFIG, "pets")
 

@@ -5,13 +5,13 @@ import sys
 from pydantic_core import to_json
 from snakemake.settings.types import DeploymentMethod
 
-from advrepro import layout
-from advrepro.code_hash import SOURCE, code_hash
+from advrepro.runs import layout
+from advrepro.core.code_hash import SOURCE, code_hash
 from advrepro.config.command_line import check_given_once, read_entry
-from advrepro.config.experiments import HELD_OUT, RETRAINED
+from advrepro.config.schema import HELD_OUT, RETRAINED
 from advrepro.config.files import read_file
 from advrepro.config.load import load
-from advrepro.errors import InputError
+from advrepro.core.errors import InputError
 
 try:
     # Snakemake's own `config` no longer shows what was typed, so its sources are read again.
@@ -74,7 +74,7 @@ def stored(stems):
 
 def job(module, options, gpu=False):
     """The shell command for a job, which shows its progress and logs it."""
-    python = '"$PYTHON" -m advrepro.gpus {resources.gpu}' if gpu else '"$PYTHON"'
+    python = '"$PYTHON" -m advrepro.core.gpus {resources.gpu}' if gpu else '"$PYTHON"'
     command = f"{python} -m advrepro.jobs.{module}"
     # printf is part of the shell, so no limit on a program's arguments applies to the settings.
     return (

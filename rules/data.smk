@@ -1,6 +1,6 @@
 # Download into data_dir, and decode each experiment's images once.
 
-from advrepro.config.sources import LIBRARY_MODEL, origin_of
+from advrepro.models.sources import LIBRARY_MODEL, origin_of
 from advrepro.data import needs
 
 

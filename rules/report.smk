@@ -2,9 +2,9 @@
 
 import atexit
 
-from advrepro.analysis.items import AUDIT_ITEMS, CURVES, FIGURES, TABLES, files_of, items_of
+from advrepro.report.items import AUDIT_ITEMS, CURVES, FIGURES, TABLES, files_of, items_of
 from advrepro.audit.stems import audit_stems
-from advrepro.installation import COMMAND
+from advrepro.core.installation import COMMAND
 from advrepro.report.titles import browser_caption
 
 PAPER = Path(workflow.basedir) / "paper"

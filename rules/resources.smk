@@ -2,7 +2,7 @@
 
 import subprocess
 
-from advrepro import gpus
+from advrepro.core import gpus
 
 GPUS = 0 if CONFIG.device == "cpu" else 1
 

@@ -2,8 +2,8 @@
 
 import shlex
 
-from advrepro.config.experiments import Compute
-from advrepro.config.training import Threat
+from advrepro.config.schema import Compute
+from advrepro.training.settings import Threat
 from advrepro.data.checkpoints import checkpoint_path
 from advrepro.training.fingerprint import training_code
 

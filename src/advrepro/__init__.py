@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from advrepro.evaluation import Outcome, evaluate
+    from advrepro.attacks.evaluation import Outcome, evaluate
 
 __all__ = ["Outcome", "evaluate"]
 
@@ -12,5 +12,5 @@ __all__ = ["Outcome", "evaluate"]
 def __getattr__(name: str) -> object:
     # Imported on first use, so that the Snakefile and the report never pay for torch.
     if name in __all__:
-        return getattr(import_module("advrepro.evaluation"), name)
+        return getattr(import_module("advrepro.attacks.evaluation"), name)
     raise AttributeError(f"module 'advrepro' has no attribute {name!r}")

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from advrepro.code_hash import code_hash
-from advrepro.config.attacks import IMPLEMENTATIONS, AttackSettings, OwnSettings
-from advrepro.user_code import fingerprint
+from advrepro.core.code_hash import code_hash
+from advrepro.attacks.settings import IMPLEMENTATIONS, AttackSettings, OwnSettings
+from advrepro.core.user_code import fingerprint
 
-LISTS_OF_ALL = ["advrepro.config.attacks.AttackSettings", "advrepro.config.attacks.IMPLEMENTATIONS"]
-ONLY_FOR_THIS_HASH = ["advrepro.config.attacks.OwnSettings", "advrepro.user_code.fingerprint"]
+LISTS_OF_ALL = ["advrepro.attacks.settings.AttackSettings", "advrepro.attacks.settings.IMPLEMENTATIONS"]
+ONLY_FOR_THIS_HASH = ["advrepro.attacks.settings.OwnSettings", "advrepro.core.user_code.fingerprint"]
 
 
 def attack_code(job: str, attacks: Iterable[AttackSettings]) -> str:

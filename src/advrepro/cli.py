@@ -9,9 +9,9 @@ from snakemake.cli import main as snakemake
 
 from advrepro.config.command_line import check_given_once, read_entry
 from advrepro.config.files import check_readable
-from advrepro.errors import InputError
-from advrepro.installation import WORKFLOW
-from advrepro.targets import describe_targets
+from advrepro.core.errors import InputError
+from advrepro.core.installation import WORKFLOW
+from advrepro.workflow.targets import describe_targets
 
 HELP = """\
 usage: advrepro [TARGET ...] --cores all [--configfile FILE] [--config KEY=VALUE ...]

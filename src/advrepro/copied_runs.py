@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from advrepro.records import read_record
+from advrepro.runs.record import read_record
 
 REMEDY = "Set these back, or delete those runs to have them made again."
 WOULD_REPLACE = "New runs need the weights of these copied ones, which would be trained over:"

@@ -16,7 +16,7 @@ from advrepro.archive.ledgers import combine
 from advrepro.archive.markdown import markdown_table
 from advrepro.archive.store import Kept, Manifest, kept_sets
 from advrepro.claims.ledger import read_ledger, write_ledger
-from advrepro.errors import InputError
+from advrepro.core.errors import InputError
 
 ROOT = Path(__file__).parents[2]
 PUBLISHED = read_published(ROOT / archive.PUBLISHED)
@@ -137,7 +137,7 @@ def test_a_title_stays_text():
 
 
 def test_nothing_kept_names_a_users_folder_or_installation(checkout, tmp_path_factory, monkeypatch):
-    monkeypatch.setattr("advrepro.analysis.items.COMMAND", "advrepro")
+    monkeypatch.setattr("advrepro.report.items.COMMAND", "advrepro")
     home = tmp_path_factory.mktemp("someone")
     (home / "own.py").write_text("def attack(model, images, labels, noise): ...\ndef net(at): ...")
     (home / "w.pt").touch()

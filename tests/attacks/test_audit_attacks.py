@@ -9,7 +9,7 @@ from toys import inputs_for, l2, seeded, small_net
 from advrepro import evaluate
 from advrepro.attacks import CW, DDN, FMN, MIFGSM, Descent
 from advrepro.attacks.printed import Algorithm1, Algorithm2
-from advrepro.descent import HeavyBall
+from advrepro.attacks.descent import HeavyBall
 
 MODEL = small_net(dtype=torch.float32)
 IMAGES, LABELS = inputs_for(MODEL, dtype=torch.float32)

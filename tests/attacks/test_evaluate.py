@@ -10,7 +10,7 @@ from toys import ATTACKS, Then, inputs_for, l2, small_net
 
 from advrepro import evaluate
 from advrepro.attacks import CW, FOGDM, PGD, DeepFool
-from advrepro.errors import InputError
+from advrepro.core.errors import InputError
 
 every_attack = pytest.mark.parametrize("attack", ATTACKS.values(), ids=ATTACKS)
 

@@ -16,8 +16,8 @@ from toys import ATTACKS, Then, inputs_for, l2, seeded, small_net
 
 from advrepro import evaluate
 from advrepro.attacks import CW, DDN, FMN, MIFGSM, PGD, DeepFool, target
-from advrepro.errors import InputError
-from advrepro.hardware import true_float32
+from advrepro.core.errors import InputError
+from advrepro.core.hardware import true_float32
 
 MODEL = small_net(dtype=torch.float32)
 IMAGES, LABELS = inputs_for(MODEL, dtype=torch.float32)

@@ -3,9 +3,9 @@
 import pytest
 import torch
 
-from advrepro.config.experiments import Panel
-from advrepro.descent import Adam
-from advrepro.toy import trajectory
+from advrepro.config.schema import Panel
+from advrepro.attacks.descent import Adam
+from advrepro.papers.fogdm.toy import trajectory
 
 H = torch.tensor([0.2, 4.0], dtype=torch.float64)
 U0 = torch.tensor([-5.0, -2.0], dtype=torch.float64)

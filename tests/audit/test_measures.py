@@ -9,11 +9,12 @@ from toys import Then, inputs_for, seeded, small_net
 from advrepro import evaluate
 from advrepro.analysis.flags import masking_flags
 from advrepro.attacks import FOGDM
-from advrepro.audit import optima, quality
-from advrepro.audit.masking import check_masking
-from advrepro.audit.tuning import tune
-from advrepro.config.attacks import FOGDMSettings, PGDSettings
-from advrepro.records import MaskingChecks
+from advrepro.papers.audit import optima
+from advrepro.papers.audit import quality
+from advrepro.attacks.masking import check_masking
+from advrepro.papers.audit.tuning import tune
+from advrepro.attacks.settings import FOGDMSettings, PGDSettings
+from advrepro.attacks.settings import MaskingChecks
 
 MODEL = small_net(dtype=torch.float32)
 IMAGES, LABELS = inputs_for(MODEL, dtype=torch.float32)

@@ -9,18 +9,19 @@ import torch
 import yaml
 from safetensors.torch import save_file
 
-from advrepro.audit import parts, plan
+from advrepro.papers.audit import plan
+from advrepro.audit import parts
 from advrepro.audit.stems import audit_stems
-from advrepro.config.data import DataSettings
-from advrepro.config.experiments import Compute
+from advrepro.data.settings import DataSettings
+from advrepro.config.schema import Compute
 from advrepro.config.load import load, merge
-from advrepro.config.training import Network
+from advrepro.models.settings import Network
 from advrepro.data.dataset import Split, save_dataset
 from advrepro.data.prepare import prepare
-from advrepro.errors import InputError
+from advrepro.core.errors import InputError
 from advrepro.jobs import contender, order_study, study, toy_study
 from advrepro.models.build import build
-from advrepro.records import read_record
+from advrepro.runs.record import read_record
 
 RAW = yaml.safe_load((Path(__file__).parents[2] / "config.yaml").read_bytes())
 NETWORK = Network(architecture="lenet")

@@ -6,8 +6,8 @@ from report.made_up_runs import PAPER, MadeUp
 
 from advrepro.analysis.published import read_published
 from advrepro.claims.claim import read_claims
-from advrepro.claims.evidence import Evidence
-from advrepro.claims.fidelity import Reference
+from advrepro.papers.evidence import Evidence
+from advrepro.papers.departures import Reference
 from advrepro.claims.ledger import decide
 from advrepro.claims.readings import read
 

@@ -6,8 +6,8 @@ import pytest
 from claims.faithful_runs import Faithful, decided, evidence_in
 from report.made_up_runs import configured
 
-from advrepro import layout
-from advrepro.audit import plan
+from advrepro.runs import layout
+from advrepro.papers.audit import plan
 
 pytestmark = pytest.mark.usefixtures("few_resamples")
 

@@ -9,7 +9,7 @@ import pytest
 from claims.faithful_runs import CLAIMS, decided, evidence_in
 from report.made_up_runs import PAPER, configured
 
-from advrepro import layout
+from advrepro.runs import layout
 from advrepro.claims.claim import Comparison
 from advrepro.claims.ledger import ledger, read_ledger, write_ledger
 from advrepro.claims.readings import read

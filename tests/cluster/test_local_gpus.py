@@ -10,7 +10,7 @@ import pytest
 import torch
 from cluster_runs import snakemake
 
-from advrepro import gpus
+from advrepro.core import gpus
 
 HOLD = "import os; print(os.environ.get('CUDA_VISIBLE_DEVICES'), flush=True); input()"
 
@@ -33,7 +33,7 @@ def start():
     """Starts a job that prints its device and then holds it."""
 
     def start(wanted: int) -> subprocess.Popen[str]:
-        command = [sys.executable, "-m", "advrepro.gpus", str(wanted), "-c", HOLD]
+        command = [sys.executable, "-m", "advrepro.core.gpus", str(wanted), "-c", HOLD]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
         job = jobs.enter_context(subprocess.Popen(command, text=True, **pipes))
         jobs.callback(job.kill)

@@ -1,7 +1,7 @@
 import re
 from pathlib import Path
 
-from advrepro.targets import workflow_rules
+from advrepro.workflow.targets import workflow_rules
 
 PAGE = Path(__file__).parents[2] / "docs/architecture.md"
 

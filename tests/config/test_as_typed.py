@@ -10,8 +10,8 @@ import pytest
 from advrepro.config.command_line import check_given_once, read_entry
 from advrepro.config.files import read_file
 from advrepro.config.load import load
-from advrepro.config.trees import shipped
-from advrepro.errors import InputError
+from advrepro.config.nested import shipped
+from advrepro.core.errors import InputError
 
 SNAKEFILE = Path(__file__).parents[2] / "Snakefile"
 OWN = "{attacks: {mine: {kind: own, code: 'own.py:attack', arguments: {%s}}}}"

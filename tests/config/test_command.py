@@ -10,7 +10,7 @@ import yaml
 
 from advrepro import cli
 from advrepro.config.load import load
-from advrepro.config.trees import merge, shipped
+from advrepro.config.nested import merge, shipped
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 

@@ -5,7 +5,7 @@ import yaml
 
 from advrepro.config.as_typed import parse
 from advrepro.config.load import load
-from advrepro.errors import InputError
+from advrepro.core.errors import InputError
 
 RAW = yaml.safe_load((Path(__file__).parents[2] / "config.yaml").read_bytes())
 

@@ -6,13 +6,13 @@ from pathlib import Path
 import pytest
 
 from advrepro.config.as_typed import parse
-from advrepro.config.data import DataSettings
-from advrepro.config.experiments import HELD_OUT
+from advrepro.data.settings import DataSettings
+from advrepro.config.schema import HELD_OUT
 from advrepro.config.load import load
-from advrepro.config.trees import shipped
+from advrepro.config.nested import shipped
 from advrepro.data.class_lists import known_classes
 from advrepro.data.stand_ins import PHOTOGRAPHS
-from advrepro.errors import InputError
+from advrepro.core.errors import InputError
 
 KEPT = Path(__file__).parents[2] / "paper/results/cpu_small/runs"
 FILE = "weights: mine.pt, standardise: none"

@@ -7,11 +7,11 @@ import yaml
 from PIL import Image
 
 from advrepro.config.load import load
-from advrepro.config.trees import merge, shipped
+from advrepro.config.nested import merge, shipped
 from advrepro.data.dataset import save_dataset
 from advrepro.data.prepare import prepare
-from advrepro.errors import InputError
-from advrepro.jobs.samples import first_of_each
+from advrepro.core.errors import InputError
+from advrepro.runs.samples import first_of_each
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 CLASSES = ["blue jay", "blue_tit", "wren"]

@@ -7,8 +7,8 @@ import yaml
 
 from advrepro.config.load import load
 from advrepro.config.sweeps import expand
-from advrepro.config.trees import merge, shipped
-from advrepro.errors import InputError
+from advrepro.config.nested import merge, shipped
+from advrepro.core.errors import InputError
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 

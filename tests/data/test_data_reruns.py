@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from advrepro.config.data import DataSettings
+from advrepro.data.settings import DataSettings
 from advrepro.data import needs, published
 from advrepro.data.dataset import read_record
 

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from advrepro.config.data import DataSettings
+from advrepro.data.settings import DataSettings
 from advrepro.data import published
 from advrepro.data.dataset import read_record, read_split
 from advrepro.data.prepare import prepare
 from advrepro.data.subsets import hold_out, subset
-from advrepro.errors import InputError
+from advrepro.core.errors import InputError
 from advrepro.jobs.prepare import main
 
 RARE = np.array([0] * 97 + [1, 2, 2])

@@ -13,7 +13,7 @@ import torch
 from torch import nn
 from toys import seeded
 
-from advrepro.errors import InputError
+from advrepro.core.errors import InputError
 from advrepro.models.matching import find_weights
 from advrepro.models.saved_files import read_saved
 from advrepro.models.weights import load_weights

@@ -8,12 +8,12 @@ import torch
 from pydantic import validate_call
 from toys import seeded
 
-from advrepro.config.training import Network
+from advrepro.models.settings import Network
 from advrepro.data.dataset import Split, save_dataset
-from advrepro.errors import InputError
+from advrepro.core.errors import InputError
 from advrepro.jobs import train
 from advrepro.models.build import load_trained
-from advrepro.records import DataRecord
+from advrepro.data.record import DataRecord
 
 PATTERNS = seeded(lambda: torch.randn(1000, 3, 8, 8).sign())
 RECIPE = {"optimiser": "adam", "epochs": 1, "batch_size": 30, "rate": 0.001}

@@ -13,10 +13,10 @@ from torch.nn.functional import cross_entropy
 from toys import Then, inputs_for, small_net
 
 from advrepro import evaluate
-from advrepro.attacks.build import runnable
+from advrepro.attacks.settings import runnable
 from advrepro.attacks.own import Own
-from advrepro.config.attacks import AttackSettings
-from advrepro.errors import InputError
+from advrepro.attacks.settings import AttackSettings
+from advrepro.core.errors import InputError
 
 ROOT = Path(__file__).parents[2]
 MODEL = small_net(dtype=torch.float32)

@@ -14,17 +14,17 @@ from pydantic import ValidationError, validate_call
 from safetensors.torch import save_file, save_model
 from toys import seeded
 
-from advrepro import user_code
-from advrepro.analysis.runs import Run
+from advrepro.core import user_code
+from advrepro.runs.results import Run
 from advrepro.config.load import load, merge
-from advrepro.config.training import Network
+from advrepro.models.settings import Network
 from advrepro.data.checkpoints import checkpoint_path
 from advrepro.data.dataset import Split, save_dataset
 from advrepro.data.downloads import download
-from advrepro.errors import InputError
+from advrepro.core.errors import InputError
 from advrepro.jobs import train
 from advrepro.models.build import build, load_trained
-from advrepro.records import DataRecord
+from advrepro.data.record import DataRecord
 from advrepro.report.captions import describe_model
 
 ROOT = Path(__file__).parents[2]

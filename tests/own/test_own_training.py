@@ -7,9 +7,10 @@ import torch
 from pydantic import ValidationError
 from toys import seeded, small_net
 
-from advrepro.config.training import Method, Network, Recipe, Threat
-from advrepro.errors import InputError
-from advrepro.jobs.saved_state import SavedState
+from advrepro.training.settings import Method, Recipe, Threat
+from advrepro.models.settings import Network
+from advrepro.core.errors import InputError
+from advrepro.runs.saved_state import SavedState
 from advrepro.training.fingerprint import training_code
 from advrepro.training.own_method import OwnTrainer
 from advrepro.training.trainer import Trainer

@@ -3,8 +3,9 @@
 import pytest
 from pydantic import ValidationError
 
-from advrepro.config.attacks import OwnSettings
-from advrepro.config.training import Method, Network
+from advrepro.attacks.settings import OwnSettings
+from advrepro.training.settings import Method
+from advrepro.models.settings import Network
 
 
 def attack(code, **settings):

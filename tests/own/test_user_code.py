@@ -7,8 +7,8 @@ import sys
 import pytest
 from pydantic import TypeAdapter, ValidationError
 
-from advrepro.errors import InputError
-from advrepro.user_code import Arguments, CodeReference, fingerprint, load
+from advrepro.core.errors import InputError
+from advrepro.core.user_code import Arguments, CodeReference, fingerprint, load
 
 MAIN = "from beside_mine import twice\n\ndef mine(x):\n    return twice(x)\n"
 checked = TypeAdapter(CodeReference).validate_python

@@ -9,14 +9,16 @@ import pandas as pd
 import yaml
 from pydantic_core import to_jsonable_python
 
-from advrepro import layout
-from advrepro.analysis.items import CURVES, item_of
-from advrepro.audit import plan
-from advrepro.config.data import DataSettings
-from advrepro.config.experiments import Compute, Config
+from advrepro.runs import layout
+from advrepro.report.items import CURVES, item_of
+from advrepro.papers.audit import plan
+from advrepro.data.settings import DataSettings
+from advrepro.config.schema import Compute, Config
 from advrepro.config.load import load, merge
-from advrepro.config.training import Threat
-from advrepro.records import DataRecord, Environment, MaskingChecks, Record
+from advrepro.training.settings import Threat
+from advrepro.data.record import DataRecord
+from advrepro.runs.record import Environment, Record
+from advrepro.attacks.settings import MaskingChecks
 
 ROOT = Path(__file__).parents[2]
 PAPER = ROOT / "paper"

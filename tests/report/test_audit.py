@@ -8,12 +8,12 @@ import pytest
 from made_up_runs import PAPER, MadeUp, configured
 from scipy import stats
 
-from advrepro.analysis.items import AUDIT_ITEMS, TABLES, files_of, item_of, items_of
-from advrepro.analysis.tables import read_table
+from advrepro.report.items import AUDIT_ITEMS, TABLES, files_of, item_of, items_of
+from advrepro.report.tabulate import read_table
 from advrepro.audit.stems import audit_stems
 from advrepro.jobs import figure as figure_job
 from advrepro.jobs import table as table_job
-from advrepro.records import read_record
+from advrepro.runs.record import read_record
 from advrepro.report.titles import browser_caption
 
 pytestmark = pytest.mark.filterwarnings("error")

@@ -5,7 +5,7 @@ import sys
 import yaml
 from made_up_runs import ROOT, configured
 
-from advrepro.analysis.items import FIGURES, items_of
+from advrepro.report.items import FIGURES, items_of
 
 
 def test_snakemakes_report_lists_every_item_with_a_caption(tmp_path):

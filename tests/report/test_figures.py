@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from made_up_runs import MadeUp, configured
 
-from advrepro.analysis.items import CURVES, files_of, item_of
+from advrepro.report.items import CURVES, files_of, item_of
 from advrepro.jobs import figure as figure_job
-from advrepro.report.grids import amplification, as_difference, as_picture
+from advrepro.papers.fogdm.grids import amplification, as_difference, as_picture
 from advrepro.report.pages import pages_of
 
 pytestmark = pytest.mark.filterwarnings("error")

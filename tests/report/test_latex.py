@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from advrepro.analysis.items import Item
+from advrepro.report.items import Item
 from advrepro.report.latex import to_latex
 from advrepro.report.latex_text import SET_AS, escape
 from advrepro.report.tables import Cell, Display, Row

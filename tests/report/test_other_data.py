@@ -5,8 +5,8 @@ import pytest
 from docutils.core import publish_doctree
 from made_up_runs import PAPER, MadeUp, configured
 
-from advrepro.analysis.items import item_of
-from advrepro.analysis.tables import read_table
+from advrepro.report.items import item_of
+from advrepro.report.tabulate import read_table
 from advrepro.claims.ledger import ledger
 from advrepro.jobs import table as table_job
 from advrepro.report.titles import browser_caption

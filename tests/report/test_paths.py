@@ -1,6 +1,6 @@
 import pytest
 
-from advrepro.report.paths import without_folders
+from advrepro.core.paths import without_folders
 
 
 @pytest.mark.parametrize(

@@ -8,10 +8,10 @@ import pytest
 from made_up_runs import PAPER, MadeUp, configured
 from scipy import stats
 
-from advrepro.analysis.items import PAPER_TABLES, item_of
-from advrepro.analysis.tables import read_table
+from advrepro.report.items import PAPER_TABLES, item_of
+from advrepro.report.tabulate import read_table
 from advrepro.jobs import table as table_job
-from advrepro.records import read_record
+from advrepro.runs.record import read_record
 
 MIRP = "runs/cifar10/mirp/seed0"
 

@@ -7,11 +7,11 @@ import pandas as pd
 import pytest
 from made_up_runs import PAPER, MadeUp, configured
 
-from advrepro.analysis.items import FIGURES, TABLES, items_of
+from advrepro.report.items import FIGURES, TABLES, items_of
 from advrepro.claims.ledger import read_ledger, write_ledger
 from advrepro.jobs import figure, table, typeset
-from advrepro.report.facts import gather
-from advrepro.report.settings import compare
+from advrepro.papers.facts import gather
+from advrepro.papers.settings import compare
 
 AWKWARD = '#panic() $\\x{ *b* _i_ @ref <l> "q" // ]'
 CONTROLS = ["pgd3", "pgd3_long", "mirp_no_momentum", "mirp_fresh_noise", "n_fgsm", "standard"]

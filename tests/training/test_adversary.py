@@ -3,7 +3,7 @@
 import pytest
 import torch
 
-from advrepro.config.training import Method, Threat
+from advrepro.training.settings import Method, Threat
 from advrepro.training.adversary import Carry, perturb
 
 

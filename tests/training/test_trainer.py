@@ -8,7 +8,7 @@ from torch import nn
 from torch.nn.functional import conv2d, cross_entropy, pad
 from toys import seeded
 
-from advrepro.config.training import Method, Recipe, Threat
+from advrepro.training.settings import Method, Recipe, Threat
 from advrepro.models.preact import Block, preact_resnet18
 from advrepro.models.small import LeNet
 from advrepro.training.batches import crop_and_flip, shuffled_batches
@@ -43,7 +43,7 @@ NARROW = """
 import torch
 from advrepro import evaluate
 from advrepro.attacks import PGD
-from advrepro.config.training import Recipe
+from advrepro.training.settings import Recipe
 from advrepro.models.preact import preact_resnet18
 from advrepro.training.trainer import Trainer
 

@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 from safetensors.numpy import save_file
 
-from advrepro.files import atomically
+from advrepro.core.files import atomically
 
 KILLED_WRITER = """
 import pathlib, signal, sys
-from advrepro.files import atomically
+from advrepro.core.files import atomically
 with atomically(pathlib.Path(sys.argv[1])) as draft:
     draft.write_text("half")
     signal.raise_signal(signal.SIGKILL)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from advrepro import code_hash as hashing
+from advrepro.core import code_hash as hashing
 
 USED = "def helper():\n    return LIMIT\nLIMIT = 1\nUNUSED = 5\n"
 

@@ -12,8 +12,8 @@ import pytest
 from checkouts import Checkout
 from tiny_jobs import RECIPE, call
 
-from advrepro import layout
-from advrepro.records import read_record
+from advrepro.runs import layout
+from advrepro.runs.record import read_record
 
 TABLE = "mirp_table4"
 DIGITS = {"train_images": 300, "test_images": 40}
@@ -31,7 +31,7 @@ TINY = {
 def tiny_project(root, **settings):
     """It saves after every epoch and every eight images, as a long run would."""
     project = Checkout(root, **TINY | settings)
-    project.edit("src/advrepro/jobs/saved_state.py", "SAVE_SECONDS = ", "SAVE_SECONDS = 0 * ")
+    project.edit("src/advrepro/runs/saved_state.py", "SAVE_SECONDS = ", "SAVE_SECONDS = 0 * ")
     project.edit("src/advrepro/jobs/chunks.py", "CHUNK_BYTES = ", "CHUNK_BYTES = 0 * ")
     return project
 

@@ -7,7 +7,7 @@ import yaml
 from checkouts import ROOT, Checkout
 
 from advrepro.config.load import merge
-from advrepro.records import read_record
+from advrepro.runs.record import read_record
 
 TINY = {
     "cifar10": {

@@ -15,11 +15,11 @@ import pytest
 import torch
 from tiny_jobs import COMMON, RECIPE, SETTINGS, call
 
-from advrepro import hardware
-from advrepro.config.data import DataSettings
+from advrepro.core import hardware
+from advrepro.data.settings import DataSettings
 from advrepro.jobs import prepare
-from advrepro.progress import log
-from advrepro.records import read_record
+from advrepro.core.progress import log
+from advrepro.runs.record import read_record
 
 # For each job, a line of its log from part-way through, and what it then logs on resuming.
 MIDWAY = {

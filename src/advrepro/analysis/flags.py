@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from advrepro.analysis.runs import Run
-from advrepro.records import MaskingChecks
+from advrepro.runs.results import Run
+from advrepro.attacks.settings import MaskingChecks
 
 CONSTANT_SHARE = 0.99
 UNUSABLE_SHARE = 0.01

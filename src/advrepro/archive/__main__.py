@@ -7,7 +7,7 @@ from pathlib import Path
 
 from advrepro.analysis.datasets import DATASETS
 from advrepro.analysis.published import read_published
-from advrepro.analysis.tables import write_table
+from advrepro.report.tabulate import write_table
 from advrepro.archive.compare import compare, compare_verdicts
 from advrepro.archive.ledgers import combine
 from advrepro.archive.page import page
@@ -15,7 +15,7 @@ from advrepro.archive.store import keep, kept_sets
 from advrepro.claims.ledger import read_ledger, write_ledger
 from advrepro.config.files import read_file
 from advrepro.config.load import load
-from advrepro.errors import InputError
+from advrepro.core.errors import InputError
 
 PAPER = Path("paper")
 KEPT = PAPER / "results"

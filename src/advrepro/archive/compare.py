@@ -5,12 +5,12 @@ from pathlib import Path
 import pandas as pd
 
 from advrepro.analysis.published import Published
-from advrepro.analysis.tables import read_table
+from advrepro.report.tabulate import read_table
 from advrepro.archive.store import Kept
 from advrepro.claims.ledger import read_ledger
-from advrepro.errors import InputError
+from advrepro.core.errors import InputError
 from advrepro.report.tables import KEYS
-from advrepro.report.text import shortened
+from advrepro.core.text import shortened
 
 
 def compare(results: Path, sets: list[Kept], published: Published) -> pd.DataFrame:

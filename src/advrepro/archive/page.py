@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from advrepro.analysis.items import AUDIT_ITEMS, PAPER_TABLES, TABLES, Item
-from advrepro.analysis.runs import other_data
+from advrepro.report.items import AUDIT_ITEMS, PAPER_TABLES, TABLES, Item
+from advrepro.runs.results import other_data
 from advrepro.archive import verdicts
 from advrepro.archive.markdown import markdown_table, plain
 from advrepro.archive.store import PROGRAM, Kept
-from advrepro.records import read_record
-from advrepro.report.describe import describe
+from advrepro.runs.record import read_record
+from advrepro.papers.audit.captions import describe
 from advrepro.report.tables import Display, display
 from advrepro.report.titles import guide_to, title_of
 

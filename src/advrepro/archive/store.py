@@ -9,15 +9,15 @@ from pathlib import Path
 import pandas as pd
 from pydantic import BaseModel
 
-from advrepro import layout
-from advrepro.analysis.items import AUDIT_ITEMS, TABLES, Entry, Item, audit_stems_of, items_of
+from advrepro.runs import layout
+from advrepro.report.items import AUDIT_ITEMS, TABLES, Entry, Item, audit_stems_of, items_of
 from advrepro.analysis.published import Published
-from advrepro.analysis.tables import tabulate
+from advrepro.report.tabulate import tabulate
 from advrepro.claims.ledger import ledger
 from advrepro.claims.stems import ledger_stems
-from advrepro.config.experiments import Config, Scale
-from advrepro.errors import InputError
-from advrepro.report.paths import without_folders
+from advrepro.config.schema import Config, Scale
+from advrepro.core.errors import InputError
+from advrepro.core.paths import without_folders
 
 PROGRAM = "snakemake"  # kept files are read in a checkout, however this package was installed
 

@@ -10,14 +10,14 @@ from advrepro.attacks import losses
 from advrepro.attacks.closest import Closest, nearer, squared_distance, unfooled
 from advrepro.attacks.rows import per_image
 from advrepro.attacks.target import Sources, Target
-from advrepro.config.attacks import (
+from advrepro.attacks.settings import (
     CWSettings,
     DescentSettings,
     FOGDMSettings,
     GSDMSettings,
     PenaltySettings,
 )
-from advrepro.descent import Adam, FractionalDescent, HeavyBall, Memory, Rule, SignDescent, cosine
+from advrepro.attacks.descent import Adam, FractionalDescent, HeavyBall, Memory, Rule, SignDescent, cosine
 
 
 class Search(NamedTuple):

@@ -8,7 +8,7 @@ from torch import Tensor
 from advrepro.attacks.losses import lead, log_odds
 from advrepro.attacks.rows import PIXELS, per_image
 from advrepro.attacks.target import Sources, Target
-from advrepro.config.attacks import PGDSettings
+from advrepro.attacks.settings import FGSMSettings, PGDSettings
 
 ROUND = 4  # steps between looks for images that are fooled or going round in circles
 NOISE_WINDOWS = 2**14
@@ -105,3 +105,11 @@ class PGD(PGDSettings):
                 stride = self.step_size * per_image(~fooled).to(gradient.dtype)
         point = (point - stride * gradient.sign()).clamp(low, high)
         return Walk(point, fallback, fooled, low, high, labels)
+
+
+class FGSM(FGSMSettings):
+    """Goodfellow et al.'s fast gradient sign method."""
+
+    def __call__(self, target: Target, sources: Sources, generator: torch.Generator) -> Tensor:
+        ball = {"radius": self.radius, "step_size": self.radius}
+        return PGD(**ball, steps=1, random_start=False, keep="last")(target, sources, generator)

@@ -9,8 +9,8 @@ from torch import Tensor
 from advrepro.attacks.penalty import Penalty, Search, squash
 from advrepro.attacks.rows import PIXELS, per_image
 from advrepro.attacks.target import Sources, Target
-from advrepro.config.attacks import Algorithm1Settings, Algorithm2Settings
-from advrepro.descent import FractionalDescent, Memory, Rule, SignDescent
+from advrepro.attacks.settings import Algorithm1Settings, Algorithm2Settings
+from advrepro.attacks.descent import FractionalDescent, Memory, Rule, SignDescent
 
 
 class Printed(Penalty):

@@ -8,16 +8,16 @@ import pandas as pd
 import torch
 
 from advrepro.attacks.target import Attack
-from advrepro.audit.quality import examine
-from advrepro.config.experiments import Compute
-from advrepro.config.training import Network
+from advrepro.papers.audit.quality import examine
+from advrepro.config.schema import Compute
+from advrepro.models.settings import Network
 from advrepro.data.dataset import read_record
-from advrepro.evaluation import evaluate
+from advrepro.attacks.evaluation import evaluate
 from advrepro.jobs.runs import as_tensors, options, save_run
-from advrepro.jobs.samples import Sampled
-from advrepro.jobs.saved_state import SAVE_SECONDS, resumable
+from advrepro.runs.samples import Sampled
+from advrepro.runs.saved_state import SAVE_SECONDS, resumable
 from advrepro.models.build import load_trained
-from advrepro.progress import log
+from advrepro.core.progress import log
 
 Part = tuple[pd.DataFrame, dict[str, float]]  # a row per image, and any settings that tuning chose
 

@@ -2,9 +2,9 @@
 
 from typing import get_args
 
-from advrepro import layout
-from advrepro.audit import plan
-from advrepro.config.experiments import Config
+from advrepro.runs import layout
+from advrepro.papers.audit import plan
+from advrepro.config.schema import Config
 
 
 def attack_stems(config: Config, dataset: plan.Dataset) -> list[str]:

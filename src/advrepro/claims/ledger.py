@@ -11,12 +11,12 @@ import pandas as pd
 from advrepro.analysis.published import Published, read_published
 from advrepro.claims import wording
 from advrepro.claims.claim import Claim, Comparison, Part, read_claims
-from advrepro.claims.evidence import Evidence
-from advrepro.claims.fidelity import OTHER_DATA, Reference
+from advrepro.papers.evidence import Evidence
+from advrepro.papers.departures import OTHER_DATA, Reference
 from advrepro.claims.readings import published_value, read
 from advrepro.claims.verdicts import VERDICTS, Reader, findings, overall
-from advrepro.installation import COMMAND
-from advrepro.spreadsheets import as_text, as_typed
+from advrepro.core.installation import COMMAND
+from advrepro.core.spreadsheets import as_text, as_typed
 
 __all__ = ["VERDICTS", "decide", "ledger", "read_ledger", "write_ledger"]
 

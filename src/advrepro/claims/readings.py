@@ -12,9 +12,11 @@ import pandas as pd
 from advrepro.analysis import intervals
 from advrepro.analysis.intervals import Estimate
 from advrepro.analysis.published import Published
-from advrepro.claims import attacks, toy, training
+from advrepro.papers.fogdm import quantities as attacks
+from advrepro.papers.fogdm import toy_quantities as toy
+from advrepro.papers.mirp import quantities as training
 from advrepro.claims.claim import Comparison
-from advrepro.claims.evidence import LEAST_SEEDS, Evidence, Measure, NotRunError
+from advrepro.papers.evidence import LEAST_SEEDS, Evidence, Measure, NotRunError
 
 # A quantity is "<metric> <source> <where...>", such as "arr table pets cw".
 SOURCES: dict[str, Callable[..., Measure]] = {

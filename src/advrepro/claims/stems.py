@@ -1,10 +1,10 @@
 """The runs that the ledger may read. The Snakefile imports this."""
 
-from advrepro import layout
-from advrepro.audit import plan
+from advrepro.runs import layout
+from advrepro.papers.audit import plan
 from advrepro.audit.stems import audit_stems
 from advrepro.claims.claim import Part
-from advrepro.config.experiments import Config
+from advrepro.config.schema import Config
 
 
 def part_stems(config: Config) -> dict[Part, list[str]]:

@@ -4,10 +4,10 @@ import math
 from collections.abc import Callable, Iterable
 
 from advrepro.claims.claim import Check, Claim, Comparison, Shown
-from advrepro.claims.fidelity import OTHER_DATA, STAND_IN
+from advrepro.papers.departures import OTHER_DATA, STAND_IN
 from advrepro.claims.readings import Reading
 from advrepro.claims.verdicts import Finding, Verdict
-from advrepro.report.text import listed, significant
+from advrepro.core.text import listed, significant
 
 
 def number(value: float, decimals: int | None = None) -> str:

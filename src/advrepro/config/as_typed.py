@@ -12,7 +12,7 @@ from typing import Any
 import yaml
 from yaml.constructor import SafeConstructor
 
-from advrepro.errors import InputError
+from advrepro.core.errors import InputError
 
 TAG = "tag:yaml.org,2002:"
 OCTAL_OR_BASE_60 = r"[-+]?(0[0-9_]+|[0-9_]+:.*)"

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from advrepro.config.fields import Count, CountOrAll, Name, Positive, Seeds, Settings, Steps, Whole
+from advrepro.core.fields import Count, CountOrAll, Name, Positive, Seeds, Settings, Steps, Whole
 
 
 def _check_range(ends: tuple[float, float]) -> tuple[float, float]:

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 import yaml
 
 from advrepro.config.as_typed import parse
-from advrepro.config.trees import Tree
-from advrepro.errors import InputError
+from advrepro.config.nested import Tree
+from advrepro.core.errors import InputError
 
 OPTIONS = {
     "--config": (r"--config(=.*)?|-[fFknp]*C.*", "scale=small seed=1"),

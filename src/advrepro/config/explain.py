@@ -7,9 +7,9 @@ from typing import get_args
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from advrepro.config.experiments import Config
+from advrepro.config.schema import Config
 from advrepro.config.sweeps import RowNames
-from advrepro.config.trees import Keys, dotted
+from advrepro.config.nested import Keys, dotted
 
 MOST_CHOICES = 40
 

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from advrepro.config.data import ANY_CLASS, DataSettings
-from advrepro.config.experiments import HELD_OUT, AttackExperiment, Config, TrainingExperiment
+from advrepro.data.settings import ANY_CLASS, DataSettings
+from advrepro.config.schema import HELD_OUT, AttackExperiment, Config, TrainingExperiment
 from advrepro.config.explain import hint
-from advrepro.config.trees import Keys, dotted
+from advrepro.config.nested import Keys, dotted
 from advrepro.data.class_lists import known_classes
 from advrepro.data.classes import splits
 from advrepro.data.published import PETS_IMAGES
-from advrepro.errors import InputError
+from advrepro.core.errors import InputError
 
 Experiment = AttackExperiment | TrainingExperiment
 

@@ -7,8 +7,8 @@ from snakemake.common.configfile import load_configfile
 from snakemake.exceptions import WorkflowError
 
 from advrepro.config.as_typed import parse
-from advrepro.config.trees import Tree
-from advrepro.errors import InputError
+from advrepro.config.nested import Tree
+from advrepro.core.errors import InputError
 
 
 def read_file(path: Path) -> Tree:

@@ -7,13 +7,13 @@ from typing import get_args
 from pydantic import ValidationError
 
 from advrepro.config import sweeps
-from advrepro.config.experiments import Config, Scale
+from advrepro.config.schema import Config, Scale
 from advrepro.config.explain import explain, hint
 from advrepro.config.feasible import check_feasible
 from advrepro.config.nulls import apply_nulls, check_nulls
 from advrepro.config.own_images import give_way, merge_over_scale
-from advrepro.config.trees import Tree, at, dotted, is_null, leaves, merge, replaced, shipped
-from advrepro.errors import InputError
+from advrepro.config.nested import Tree, at, dotted, is_null, leaves, merge, replaced, shipped
+from advrepro.core.errors import InputError
 
 __all__ = ["load", "merge"]
 

@@ -5,11 +5,11 @@ from typing import Any, get_args
 
 from pydantic import BaseModel
 
-from advrepro.config.experiments import Config, Scale
+from advrepro.config.schema import Config, Scale
 from advrepro.config.explain import hint, unknown_key
 from advrepro.config.sweeps import SECTIONS, RowNames
-from advrepro.config.training import Recipe
-from advrepro.config.trees import (
+from advrepro.training.settings import Recipe
+from advrepro.config.nested import (
     Keys,
     Tree,
     at,
@@ -20,7 +20,7 @@ from advrepro.config.trees import (
     shipped,
     without_nulls,
 )
-from advrepro.errors import InputError
+from advrepro.core.errors import InputError
 
 
 def apply_nulls(typed: Tree, layers: Sequence[Tree]) -> Tree:

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
-from advrepro.config.data import ANY_CLASS
-from advrepro.config.experiments import HELD_OUT, Config
+from advrepro.data.settings import ANY_CLASS
+from advrepro.config.schema import HELD_OUT, Config
 from advrepro.config.feasible import GREY, classes_lacking, has_test_folder, lacks_test_images
-from advrepro.config.sources import NAMED_WEIGHTS, origin_of
-from advrepro.config.trees import Keys, Tree, at, merge, replaced, shipped
+from advrepro.models.sources import NAMED_WEIGHTS, origin_of
+from advrepro.config.nested import Keys, Tree, at, merge, replaced, shipped
 
 SIDES = {"pets": 224, "mnist": 28, "cifar10": 32, "cifar100": 32}  # where a scale sets no size
 TEST_SHARE = 0.2

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping
 from itertools import product
 from typing import Any
 
-from advrepro.analysis.items import ATTACK_TITLES
-from advrepro.config.fields import as_number
-from advrepro.config.trees import Keys, Tree, at, dotted, leaves, replaced, shipped
-from advrepro.errors import InputError
-from advrepro.report.paths import without_folders
+from advrepro.report.items import ATTACK_TITLES
+from advrepro.core.fields import as_number
+from advrepro.config.nested import Keys, Tree, at, dotted, leaves, replaced, shipped
+from advrepro.core.errors import InputError
+from advrepro.core.paths import without_folders
 
 MOST_ROWS = 200  # of one attack or method
 SECTIONS = (("pets", "attacks"), ("mnist", "attacks"), ("methods",))

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from advrepro.config.data import DataSettings
+from advrepro.data.settings import DataSettings
 from advrepro.data import published
-from advrepro.data.checksums import verify
+from advrepro.core.checksums import verify
 from advrepro.data.dataset import Split
 from advrepro.data.loaded import Loaded
 from advrepro.data.subsets import subset

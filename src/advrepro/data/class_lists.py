@@ -4,7 +4,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from advrepro.config.data import DataSettings
+from advrepro.data.settings import DataSettings
 from advrepro.data import published
 from advrepro.data.classes import class_name, class_names
 

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from pathlib import Path
 
-from advrepro.config.data import DataSettings
+from advrepro.data.settings import DataSettings
 from advrepro.data.listing import is_clutter
 
 TRAIN, TEST, VALIDATION = "train|training", "test|testing", "val|valid|validation|dev|eval|holdout"

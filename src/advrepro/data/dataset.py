@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from safetensors import safe_open
 from safetensors.numpy import save_file
 
-from advrepro.files import atomically
-from advrepro.records import DataRecord
+from advrepro.core.files import atomically
+from advrepro.data.record import DataRecord
 
 SplitName = Literal["train", "test"]
 

@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageOps, PngImagePlugin, UnidentifiedImageError
 
 from advrepro.data.listing import name_some
-from advrepro.errors import InputError
-from advrepro.progress import Heartbeat
+from advrepro.core.errors import InputError
+from advrepro.core.progress import Heartbeat
 
 log = logging.getLogger(__name__)
 

@@ -1,19 +1,19 @@
 """Fill data_dir. What is already there is checked and used, never deleted or overwritten."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
 from advrepro.data import published
 from advrepro.data.archives import unpack
 from advrepro.data.checkpoints import CHECKPOINTS, checkpoint_path
-from advrepro.data.checksums import checksum_of, checksum_of_files, verify
+from advrepro.core.checksums import checksum_of, checksum_of_files, verify
 from advrepro.data.fetch import SourceError, fetch, from_url, scratch_in
 from advrepro.data.hub import from_hub, silence_hub
 from advrepro.data.kaggle_source import from_kaggle
 from advrepro.data.listing import pet_photographs
-from advrepro.errors import InputError
+from advrepro.core.errors import InputError
 
 log = logging.getLogger(__name__)
 
@@ -47,8 +47,13 @@ ON_THE_HUB = {
 }
 
 
-def download(name: str, data_dir: Path) -> dict[str, str]:
-    """Make sure that `name` is in `data_dir`, and return the checksums of its files."""
+def download(
+    name: str, data_dir: Path, from_library: Callable[[str, Path], None] | None = None
+) -> dict[str, str]:
+    """Make sure that `name` is in `data_dir`, and return the checksums of its files.
+
+    `from_library` saves the weights of a timm or torchvision model at a path.
+    """
     try:
         if name == "mnist":
             return _mnist(data_dir)
@@ -60,7 +65,10 @@ def download(name: str, data_dir: Path) -> dict[str, str]:
             return _single_file(data_dir, *CHECKPOINTS[name], LENET_URLS)
         if name in ON_THE_HUB:
             return _resnet(name, data_dir)
-        return _pretrained(name, data_dir)
+        if not (target := checkpoint_path(name, data_dir)).exists() and from_library:
+            silence_hub()
+            from_library(name, target)
+        return {str(target.relative_to(data_dir)): checksum_of(target)}
     except OSError as error:
         raise InputError(
             f"Could not put {name} in {data_dir}: {error}. "
@@ -82,16 +90,6 @@ def _resnet(name: str, data_dir: Path) -> dict[str, str]:
         from_hub(*ON_THE_HUB[name], checksum, data_dir / file)
     verify(data_dir, {file: checksum})
     return {file: checksum}
-
-
-def _pretrained(name: str, data_dir: Path) -> dict[str, str]:
-    target = checkpoint_path(name, data_dir)
-    if not target.exists():
-        from advrepro.models.libraries import download_pretrained  # only this needs torch
-
-        silence_hub()
-        download_pretrained(name, target)
-    return {str(target.relative_to(data_dir)): checksum_of(target)}
 
 
 def _mnist(data_dir: Path) -> dict[str, str]:

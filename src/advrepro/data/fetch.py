@@ -19,9 +19,9 @@ from typing import IO
 import requests
 from urllib3.exceptions import ReadTimeoutError
 
-from advrepro.data.checksums import matches
-from advrepro.errors import InputError
-from advrepro.progress import Heartbeat
+from advrepro.core.checksums import matches
+from advrepro.core.errors import InputError
+from advrepro.core.progress import Heartbeat
 
 log = logging.getLogger(__name__)
 

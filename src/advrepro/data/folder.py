@@ -3,8 +3,8 @@
 import logging
 from pathlib import Path
 
-from advrepro.config.data import DataSettings
-from advrepro.data.checksums import checksum_of_files
+from advrepro.data.settings import DataSettings
+from advrepro.core.checksums import checksum_of_files
 from advrepro.data.classes import (
     as_text,
     class_name,
@@ -16,7 +16,7 @@ from advrepro.data.classes import (
 from advrepro.data.image_files import read_files
 from advrepro.data.listing import files_under, name_some
 from advrepro.data.loaded import Loaded
-from advrepro.errors import InputError
+from advrepro.core.errors import InputError
 
 log = logging.getLogger(__name__)
 

@@ -4,9 +4,9 @@ import logging
 import shutil
 from pathlib import Path
 
-from advrepro.data.checksums import matches
+from advrepro.core.checksums import matches
 from advrepro.data.fetch import fetch, from_url, scratch_in
-from advrepro.errors import InputError
+from advrepro.core.errors import InputError
 
 log = logging.getLogger(__name__)
 

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
-from advrepro.config.data import DataSettings
+from advrepro.data.settings import DataSettings
 from advrepro.data.dataset import Split
 from advrepro.data.decode import decode_all, refuse, unopenable
 from advrepro.data.listing import name_some
 from advrepro.data.subsets import Integers, hold_out, subset
-from advrepro.errors import InputError
+from advrepro.core.errors import InputError
 
 log = logging.getLogger(__name__)
 

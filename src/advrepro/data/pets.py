@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
-from advrepro.config.data import DataSettings
+from advrepro.data.settings import DataSettings
 from advrepro.data import published
-from advrepro.data.checksums import checksum_of_files
+from advrepro.core.checksums import checksum_of_files
 from advrepro.data.classes import class_name
 from advrepro.data.image_files import read_files
 from advrepro.data.listing import pet_photographs
 from advrepro.data.loaded import Loaded
-from advrepro.errors import InputError
+from advrepro.core.errors import InputError
 
 
 def load_pets(data: DataSettings, data_dir: Path, threads: int) -> Loaded:

@@ -2,15 +2,15 @@
 
 from pathlib import Path
 
-from advrepro.config.data import DataSettings
+from advrepro.data.settings import DataSettings
 from advrepro.data.arrays import load_cifar, load_mnist
 from advrepro.data.dataset import Split
 from advrepro.data.folder import load_folder
 from advrepro.data.loaded import Loaded
 from advrepro.data.pets import load_pets
 from advrepro.data.stand_ins import load_digits, load_photos
-from advrepro.errors import InputError
-from advrepro.records import DataRecord
+from advrepro.core.errors import InputError
+from advrepro.data.record import DataRecord
 
 
 def _load(data: DataSettings, data_dir: Path, threads: int) -> Loaded:

@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from advrepro.config.data import DataSettings
+from advrepro.data.settings import DataSettings
 from advrepro.data.arrays import DIGITS, limited
-from advrepro.data.checksums import checksum_of, checksum_of_files
+from advrepro.core.checksums import checksum_of, checksum_of_files
 from advrepro.data.dataset import Split
 from advrepro.data.decode import to_array
 from advrepro.data.loaded import Loaded

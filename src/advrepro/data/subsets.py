@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from advrepro.errors import InputError
+from advrepro.core.errors import InputError
 
 Integers = NDArray[np.int64]
 

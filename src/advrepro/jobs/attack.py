@@ -7,20 +7,20 @@ import torch
 from torch import Tensor, nn
 
 from advrepro.attack_code import attack_code
-from advrepro.attacks.build import runnable
-from advrepro.config.attacks import AttackSettings
-from advrepro.config.experiments import Compute, Sample
-from advrepro.config.fields import Count
-from advrepro.config.training import Network
+from advrepro.attacks.settings import runnable
+from advrepro.attacks.settings import AttackSettings
+from advrepro.config.schema import Compute, Sample
+from advrepro.core.fields import Count
+from advrepro.models.settings import Network
 from advrepro.data.dataset import read_record
-from advrepro.evaluation import evaluate
+from advrepro.attacks.evaluation import evaluate
 from advrepro.jobs.chunks import Result, chunk_size, in_chunks
 from advrepro.jobs.command import run
 from advrepro.jobs.runs import as_tensors, options, save_run
-from advrepro.jobs.samples import attack_rows, draw, first_of_each, pictures
-from advrepro.jobs.saved_state import SAVE_SECONDS, resumable
+from advrepro.runs.samples import attack_rows, draw, first_of_each, pictures
+from advrepro.runs.saved_state import SAVE_SECONDS, resumable
 from advrepro.models.build import load_trained
-from advrepro.progress import log
+from advrepro.core.progress import log
 
 
 def attack_chunk(

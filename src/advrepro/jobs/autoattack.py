@@ -8,21 +8,21 @@ import torch
 from pyautoattack import AutoAttack
 from torch import Tensor, nn
 
-from advrepro.code_hash import code_hash
-from advrepro.config.experiments import Compute
-from advrepro.config.fields import Count
-from advrepro.config.training import Network
+from advrepro.core.code_hash import code_hash
+from advrepro.config.schema import Compute
+from advrepro.core.fields import Count
+from advrepro.models.settings import Network
 from advrepro.data.dataset import read_record
-from advrepro.hardware import Stopwatch, pick_device, true_float32
+from advrepro.core.hardware import Stopwatch, pick_device, true_float32
 from advrepro.jobs.chunks import Result, chunk_size, in_chunks
 from advrepro.jobs.command import run
 from advrepro.jobs.runs import NO_ANSWER, as_tensors, save_run
-from advrepro.jobs.samples import draw
-from advrepro.jobs.saved_state import SAVE_SECONDS, resumable
+from advrepro.runs.samples import draw
+from advrepro.runs.saved_state import SAVE_SECONDS, resumable
 from advrepro.models.build import load_trained
 from advrepro.models.logits import AsGiven
-from advrepro.speed.batching import batch_size
-from advrepro.speed.streamline import streamline
+from advrepro.attacks.speed.batching import batch_size
+from advrepro.attacks.speed.streamline import streamline
 
 MOST_BATCH = 1000
 LEAST_CLASSES = 4  # the targeted attack's loss reads the four largest logits

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from advrepro.analysis.audit_training import beside_pgd
-from advrepro.analysis.items import Entry
-from advrepro.analysis.measures import seed_accuracies
-from advrepro.analysis.tables import write_table
-from advrepro.config.experiments import AutoAttackTable
+from advrepro.papers.audit.training_tables import beside_pgd
+from advrepro.report.items import Entry
+from advrepro.report.measures import seed_accuracies
+from advrepro.report.tabulate import write_table
+from advrepro.config.schema import AutoAttackTable
 from advrepro.jobs.command import run
 
 COLUMNS = {"clean_accuracy": "clean", "pgd_accuracy": "wong", "accuracy": "predicted"}

@@ -1,6 +1,6 @@
 """Fail, and say why, unless PyTorch can run a kernel on the GPU."""
 
-from advrepro.hardware import pick_device
+from advrepro.core.hardware import pick_device
 from advrepro.jobs.command import run
 
 

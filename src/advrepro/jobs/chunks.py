@@ -8,9 +8,9 @@ import pandas as pd
 import torch
 from torch import Tensor, nn
 
-from advrepro.jobs.saved_state import SavedState
-from advrepro.progress import log
-from advrepro.speed.batching import activation_bytes
+from advrepro.runs.saved_state import SavedState
+from advrepro.core.progress import log
+from advrepro.attacks.speed.batching import activation_bytes
 
 CHUNK_BYTES = 2**35  # of activations, summed over a chunk's passes: minutes for one CPU core
 CORES_PER_UNIT = 8  # a GPU's multiprocessor counts as this many, so an H100 needs only one chunk

@@ -11,7 +11,7 @@ from typing import Any
 
 from pydantic import ValidationError, validate_call
 
-from advrepro.errors import InputError
+from advrepro.core.errors import InputError
 
 
 def _read(settings: str) -> Any:

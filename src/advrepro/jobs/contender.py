@@ -6,18 +6,18 @@ from typing import Any
 import numpy as np
 
 from advrepro.attack_code import attack_code
-from advrepro.attacks.build import runnable
+from advrepro.attacks.settings import runnable
 from advrepro.attacks.target import Attack
 from advrepro.audit.parts import Bench, Part, in_parts
-from advrepro.audit.plan import Contender
-from advrepro.audit.tuning import Values, shortfall, tune
-from advrepro.config.experiments import Compute
-from advrepro.config.training import Network
-from advrepro.errors import InputError
-from advrepro.evaluation import evaluate
+from advrepro.papers.audit.plan import Contender
+from advrepro.papers.audit.tuning import Values, shortfall, tune
+from advrepro.config.schema import Compute
+from advrepro.models.settings import Network
+from advrepro.core.errors import InputError
+from advrepro.attacks.evaluation import evaluate
 from advrepro.jobs.command import run
 from advrepro.jobs.runs import as_tensors
-from advrepro.jobs.samples import Sampled, draw
+from advrepro.runs.samples import Sampled, draw
 
 
 def separate_samples(images: Path, contender: Contender, seed: int) -> tuple[Sampled, Sampled]:

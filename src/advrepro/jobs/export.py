@@ -8,20 +8,20 @@ import torch
 from PIL import Image
 from torch import Tensor, nn
 
-from advrepro.attacks.build import runnable
-from advrepro.config.attacks import AttackSettings
-from advrepro.config.experiments import Compute, Sample
-from advrepro.config.training import Network
+from advrepro.attacks.settings import runnable
+from advrepro.attacks.settings import AttackSettings
+from advrepro.config.schema import Compute, Sample
+from advrepro.models.settings import Network
 from advrepro.data.dataset import read_record
-from advrepro.evaluation import Outcome, evaluate
-from advrepro.files import atomically
+from advrepro.attacks.evaluation import Outcome, evaluate
+from advrepro.core.files import atomically
 from advrepro.jobs.attack import attack_chunk
 from advrepro.jobs.command import run
 from advrepro.jobs.runs import as_tensors, options
-from advrepro.jobs.samples import attack_rows, draw
+from advrepro.runs.samples import attack_rows, draw
 from advrepro.models.build import load_trained
-from advrepro.progress import log
-from advrepro.spreadsheets import as_text
+from advrepro.core.progress import log
+from advrepro.core.spreadsheets import as_text
 
 CLASS_COLUMNS = ("label", "clean", "predicted")
 

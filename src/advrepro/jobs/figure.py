@@ -4,9 +4,12 @@ from pathlib import Path
 
 from matplotlib import style as matplotlib_style
 
-from advrepro.analysis.items import CURVES, Item
+from advrepro.report.items import CURVES, Item
 from advrepro.jobs.command import run
-from advrepro.report import curves, distances, grids, seeds, style, toy
+from advrepro.papers.audit import distances
+from advrepro.papers.fogdm import grids
+from advrepro.papers.fogdm import descent_figures as toy
+from advrepro.report import curves, seeds, style
 from advrepro.report.pages import pages_of
 
 DRAW = {

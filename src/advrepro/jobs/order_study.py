@@ -7,18 +7,18 @@ import pandas as pd
 import torch
 
 from advrepro.attacks.penalty import FOGDM
-from advrepro.audit.optima import settle, share_apart, twins, with_control
+from advrepro.papers.audit.optima import settle, share_apart, twins, with_control
 from advrepro.audit.parts import Bench, brief
-from advrepro.audit.quality import examine, in_8_bits
-from advrepro.config.attacks import FOGDMSettings
-from advrepro.config.experiments import Compute, OrderSweep
-from advrepro.config.training import Network
+from advrepro.papers.audit.quality import examine, in_8_bits
+from advrepro.attacks.settings import FOGDMSettings
+from advrepro.config.schema import Compute, OrderSweep
+from advrepro.models.settings import Network
 from advrepro.data.dataset import SplitName
-from advrepro.evaluation import evaluate
+from advrepro.attacks.evaluation import evaluate
 from advrepro.jobs.command import run
 from advrepro.jobs.runs import as_tensors, save_run
-from advrepro.jobs.samples import draw
-from advrepro.progress import log
+from advrepro.runs.samples import draw
+from advrepro.core.progress import log
 
 
 def main(

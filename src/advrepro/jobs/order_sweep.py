@@ -6,14 +6,14 @@ import pandas as pd
 import torch
 
 from advrepro.attacks.penalty import FOGDM
-from advrepro.config.attacks import FOGDMSettings
-from advrepro.config.experiments import Compute, OrderSweep, Sample
-from advrepro.config.training import Network
+from advrepro.attacks.settings import FOGDMSettings
+from advrepro.config.schema import Compute, OrderSweep, Sample
+from advrepro.models.settings import Network
 from advrepro.data.dataset import read_record
-from advrepro.evaluation import evaluate
+from advrepro.attacks.evaluation import evaluate
 from advrepro.jobs.command import run
 from advrepro.jobs.runs import as_tensors, options, save_run
-from advrepro.jobs.samples import attack_rows, first_of_each, pictures
+from advrepro.runs.samples import attack_rows, first_of_each, pictures
 from advrepro.models.build import load_trained
 
 

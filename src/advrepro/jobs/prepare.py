@@ -4,7 +4,7 @@ import logging
 import os
 from pathlib import Path
 
-from advrepro.config.data import DataSettings
+from advrepro.data.settings import DataSettings
 from advrepro.data.dataset import save_dataset
 from advrepro.data.prepare import prepare
 from advrepro.jobs.command import run

@@ -8,22 +8,22 @@ import torch
 from torch import Tensor, nn
 
 from advrepro.attacks.pgd import PGD
-from advrepro.audit.masking import check_masking
-from advrepro.code_hash import code_hash
-from advrepro.config.attacks import PGDSettings
-from advrepro.config.experiments import Compute
-from advrepro.config.fields import Count
-from advrepro.config.training import Network
+from advrepro.attacks.masking import check_masking
+from advrepro.core.code_hash import code_hash
+from advrepro.attacks.settings import PGDSettings
+from advrepro.config.schema import Compute
+from advrepro.core.fields import Count
+from advrepro.models.settings import Network
 from advrepro.data.dataset import read_record
-from advrepro.errors import NonFiniteModelError
-from advrepro.evaluation import evaluate
+from advrepro.core.errors import NonFiniteModelError
+from advrepro.attacks.evaluation import evaluate
 from advrepro.jobs.chunks import Result, chunk_size, in_chunks
 from advrepro.jobs.command import run
 from advrepro.jobs.runs import NO_ANSWER, as_tensors, options, save_run
-from advrepro.jobs.samples import draw
-from advrepro.jobs.saved_state import SAVE_SECONDS, resumable
+from advrepro.runs.samples import draw
+from advrepro.runs.saved_state import SAVE_SECONDS, resumable
 from advrepro.models.build import load_trained
-from advrepro.progress import log
+from advrepro.core.progress import log
 
 RULES = ["clean", "wong", "strict"]
 

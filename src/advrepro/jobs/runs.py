@@ -14,11 +14,11 @@ from pydantic_core import to_jsonable_python
 from torch import Tensor
 
 from advrepro import jobs
-from advrepro.config.experiments import Compute
+from advrepro.config.schema import Compute
 from advrepro.data.dataset import Split
-from advrepro.files import atomically
-from advrepro.hardware import pick_device
-from advrepro.records import Environment, Record
+from advrepro.core.files import atomically
+from advrepro.core.hardware import pick_device
+from advrepro.runs.record import Environment, Record
 
 NO_ANSWER = -1  # the class given by a network whose training diverged
 

@@ -4,14 +4,14 @@ from pathlib import Path
 from typing import Any
 
 from advrepro.attack_code import attack_code
-from advrepro.attacks.build import runnable
+from advrepro.attacks.settings import runnable
 from advrepro.audit.parts import Bench, in_parts
-from advrepro.audit.plan import Study
-from advrepro.config.experiments import Compute
-from advrepro.config.training import Network
+from advrepro.papers.audit.plan import Study
+from advrepro.config.schema import Compute
+from advrepro.models.settings import Network
 from advrepro.data.dataset import SplitName
 from advrepro.jobs.command import run
-from advrepro.jobs.samples import draw
+from advrepro.runs.samples import draw
 
 
 def main(

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from advrepro.analysis.items import Item
+from advrepro.report.items import Item
 from advrepro.analysis.published import read_published
-from advrepro.analysis.runs import other_data
-from advrepro.analysis.tables import tabulate, write_table
+from advrepro.runs.results import other_data
+from advrepro.report.tabulate import tabulate, write_table
 from advrepro.jobs.command import run
-from advrepro.report.describe import describe
+from advrepro.papers.audit.captions import describe
 from advrepro.report.latex import to_latex
 from advrepro.report.tables import display
 from advrepro.report.titles import guide_to, title_of

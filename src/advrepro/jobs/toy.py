@@ -5,10 +5,10 @@ from pathlib import Path
 import pandas as pd
 import torch
 
-from advrepro.config.experiments import Panel
+from advrepro.config.schema import Panel
 from advrepro.jobs.command import run
 from advrepro.jobs.runs import save_run
-from advrepro.toy import trajectory
+from advrepro.papers.fogdm.toy import trajectory
 
 
 def main(figures: dict[str, list[Panel]], rows: Path) -> None:

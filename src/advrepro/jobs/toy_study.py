@@ -6,11 +6,11 @@ import pandas as pd
 import torch
 from torch import Tensor
 
-from advrepro.audit import SETTLED
-from advrepro.config.experiments import Panel
+from advrepro.papers.audit import SETTLED
+from advrepro.config.schema import Panel
 from advrepro.jobs.command import run
 from advrepro.jobs.runs import save_run
-from advrepro.toy import START, loss, trajectory
+from advrepro.papers.fogdm.toy import START, loss, trajectory
 
 STEPS = 3000
 RULES = [("gd", 1.0), ("gsdm", 1.0), *(("fogdm", order) for order in (1.25, 1.5, 1.75, 1.9))]

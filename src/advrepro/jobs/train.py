@@ -10,23 +10,25 @@ import pandas as pd
 import torch
 from torch import nn
 
-from advrepro.code_hash import code_hash
-from advrepro.config.experiments import Check, Compute
-from advrepro.config.training import Network, Recipe, Threat
+from advrepro.core.code_hash import code_hash
+from advrepro.training.settings import Check
+from advrepro.config.schema import Compute
+from advrepro.models.settings import Network
+from advrepro.training.settings import Recipe, Threat
 from advrepro.data.checkpoints import CHECKPOINTS
-from advrepro.data.checksums import checksum_of, verify
+from advrepro.core.checksums import checksum_of, verify
 from advrepro.data.dataset import read_record, read_split
-from advrepro.errors import InputError
-from advrepro.hardware import Stopwatch, pick_device, uses_half
+from advrepro.core.errors import InputError
+from advrepro.core.hardware import Stopwatch, pick_device, uses_half
 from advrepro.jobs.command import run
 from advrepro.jobs.runs import as_tensors, save_run
-from advrepro.jobs.samples import draw
-from advrepro.jobs.saved_state import SAVE_SECONDS, SavedState, resumable
+from advrepro.runs.samples import draw
+from advrepro.runs.saved_state import SAVE_SECONDS, SavedState, resumable
 from advrepro.models.build import build, standardised
 from advrepro.models.own import Fitted
 from advrepro.models.trial import try_out
 from advrepro.models.weights import save_weights
-from advrepro.progress import log
+from advrepro.core.progress import log
 from advrepro.training.fingerprint import factory_code, users_code
 from advrepro.training.own_method import OwnTrainer
 from advrepro.training.probe import accuracies

@@ -7,12 +7,12 @@ from tempfile import TemporaryDirectory
 
 import typst
 
-from advrepro.analysis.items import Item
+from advrepro.report.items import Item
 from advrepro.claims.ledger import read_ledger
-from advrepro.config.experiments import Config
+from advrepro.config.schema import Config
 from advrepro.jobs.command import run
-from advrepro.report.facts import gather
-from advrepro.report.text import visible
+from advrepro.papers.facts import gather
+from advrepro.core.text import visible
 from advrepro.report.verdicts import ledger_page
 
 

@@ -2,10 +2,10 @@
 
 from torch import nn
 
-from advrepro.config.training import Network
+from advrepro.models.settings import Network
 from advrepro.models.preact import preact_resnet18
 from advrepro.models.small import LeNet, convnet
-from advrepro.records import DataRecord
+from advrepro.data.record import DataRecord
 
 
 def built_in(network: Network, data: DataRecord, classes: int) -> nn.Module:

@@ -10,9 +10,9 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from advrepro.errors import InputError, NonFiniteModelError
+from advrepro.core.errors import InputError, NonFiniteModelError
 from advrepro.models.logits import MASKED, AsGiven, discrepancy
-from advrepro.user_code import blaming
+from advrepro.core.user_code import blaming
 
 IMAGES = 4
 NOISE = 1e-4  # of the logits' size: more than rounding moves them between two equal passes

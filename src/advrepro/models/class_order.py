@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable, Sequence
 
-from advrepro.errors import InputError
+from advrepro.core.errors import InputError
 from advrepro.models.libraries import imagenet_classes
-from advrepro.records import DataRecord
+from advrepro.data.record import DataRecord
 
 Places = list[int]  # for each of the data's classes, the number of its output
 IMAGENET_CLASSES = 1000

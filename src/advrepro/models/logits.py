@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from advrepro.errors import InputError
+from advrepro.core.errors import InputError
 
 MASKED = -1e9  # stands for minus infinity, from which no margin can be taken
 OUT_OF_REACH = 64.0  # a class this far behind has a probability under 1e-27

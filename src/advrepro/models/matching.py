@@ -7,9 +7,9 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from advrepro.errors import InputError
+from advrepro.core.errors import InputError
 from advrepro.models.saved_files import Saved
-from advrepro.progress import log
+from advrepro.core.progress import log
 
 WRAPPERS = {"_orig_mod", "module"}  # torch.compile's and DataParallel's, which may lie at any depth
 AVERAGE = re.compile(r"(?<![a-z])(ema|swa|shadow|averaged)(?![a-z])", re.IGNORECASE)

@@ -7,9 +7,9 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
-from advrepro import user_code
-from advrepro.config.training import CLASS_COUNT_NAMES, Network, Standardisation
-from advrepro.errors import InputError
+from advrepro.core import user_code
+from advrepro.models.settings import CLASS_COUNT_NAMES, Network, Standardisation
+from advrepro.core.errors import InputError
 from advrepro.models.built_in import built_in
 from advrepro.models.checks import check_is_module
 from advrepro.models.class_order import (
@@ -25,9 +25,9 @@ from advrepro.models.matching import find_weights
 from advrepro.models.saved_files import Saved, read_saved
 from advrepro.models.standardise import Standardise
 from advrepro.models.weights import load_weights, other_head
-from advrepro.progress import log
-from advrepro.records import DataRecord
-from advrepro.user_signatures import check_call
+from advrepro.core.progress import log
+from advrepro.data.record import DataRecord
+from advrepro.core.signatures import check_call
 
 UNCHANGED = Standardisation.model_validate("none")
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from safetensors.torch import load_file
 from torch import Tensor
 
-from advrepro.errors import InputError
+from advrepro.core.errors import InputError
 from advrepro.models.unpickling import Dummy, load_without_code
 
 CLASS_KEYS = ("class_to_idx", "classes", "class_names")

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from advrepro.config.training import Standardisation
+from advrepro.models.settings import Standardisation
 
 
 class Standardise(nn.Module):

@@ -9,15 +9,15 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from advrepro.config.training import Network, Standardisation
+from advrepro.models.settings import Network, Standardisation
 from advrepro.data.dataset import Split, read_record, read_split
-from advrepro.errors import InputError
-from advrepro.hardware import true_float32
+from advrepro.core.errors import InputError
+from advrepro.core.hardware import true_float32
 from advrepro.models.checks import check_model
 from advrepro.models.class_order import NAMED_ORDERS, places_in
 from advrepro.models.own import UNCHANGED, Fitted
 from advrepro.models.standardise import Standardise
-from advrepro.progress import log
+from advrepro.core.progress import log
 
 IMAGES, BATCH = 512, 32
 PER_CLASS = 4  # at the least: two to find an order of classes with, and two to judge it on

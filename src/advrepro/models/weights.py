@@ -6,10 +6,10 @@ from pathlib import Path
 from safetensors.torch import save_file
 from torch import Tensor, nn
 
-from advrepro.errors import InputError
-from advrepro.files import atomically
+from advrepro.core.errors import InputError
+from advrepro.core.files import atomically
 from advrepro.models.matching import some
-from advrepro.progress import log
+from advrepro.core.progress import log
 
 
 def head_of(model: nn.Module) -> nn.Module:

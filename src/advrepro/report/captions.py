@@ -5,14 +5,14 @@ from pathlib import Path
 from statistics import mode
 from typing import Any
 
-from advrepro import layout
+from advrepro.runs import layout
 from advrepro.analysis.datasets import DATASETS, is_other_data
-from advrepro.analysis.items import CURVES, Entry, Item
-from advrepro.analysis.runs import Run, attack_run, seed_runs, training_runs, victim_run
-from advrepro.config.sources import NAMED_WEIGHTS, origin_of
+from advrepro.report.items import CURVES, Entry, Item
+from advrepro.runs.results import Run, attack_run, seed_runs, training_runs, victim_run
+from advrepro.models.sources import NAMED_WEIGHTS, origin_of
 from advrepro.report.provenance import mixed_versions
-from advrepro.report.text import counted, listed, pixels, some_of
-from advrepro.user_code import short_name
+from advrepro.core.text import counted, listed, pixels, some_of
+from advrepro.core.user_code import short_name
 
 NETWORKS = {
     "lenet": "LeNet",

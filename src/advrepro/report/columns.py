@@ -2,8 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from advrepro.analysis.items import PAPER_TABLES
-from advrepro.report.text import counted
+from advrepro.report.items import PAPER_TABLES
+from advrepro.core.text import counted
 
 
 class Group(NamedTuple):

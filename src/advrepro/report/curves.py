@@ -7,12 +7,12 @@ from matplotlib.figure import Figure, SubFigure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from advrepro import layout
-from advrepro.analysis.items import Item
-from advrepro.analysis.runs import Run, seed_runs
+from advrepro.runs import layout
+from advrepro.report.items import Item
+from advrepro.runs.results import Run, seed_runs
 from advrepro.report.captions import data_title
 from advrepro.report.style import BLUE, GREY, VERMILION, WIDTH, legend_below, line_style
-from advrepro.report.text import shortened
+from advrepro.core.text import shortened
 
 PROBES = {"clean_accuracy": "Clean accuracy (%)", "robust_accuracy": "Robust accuracy (%)"}
 

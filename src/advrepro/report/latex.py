@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import accumulate
 
-from advrepro.analysis.items import Item
+from advrepro.report.items import Item
 from advrepro.report.latex_text import escape
 from advrepro.report.tables import Display, Row
 

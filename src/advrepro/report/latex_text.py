@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from advrepro.report.text import one_line
+from advrepro.core.text import one_line
 
 
 def _commands(listing: str, form: str) -> dict[str, str]:

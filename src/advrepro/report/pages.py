@@ -2,7 +2,7 @@
 
 import math
 
-from advrepro.analysis.items import Item
+from advrepro.report.items import Item
 
 USUAL = 12  # methods on a page
 BY_KIND = {"epochs": 30, "cost": 24}

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from importlib.metadata import version
 from typing import Any
 
-from advrepro.analysis.runs import Run
-from advrepro.report.text import counted, listed
+from advrepro.runs.results import Run
+from advrepro.core.text import counted, listed
 
 TYPESETTING = ("matplotlib", "pandas", "scipy", "typst")
 

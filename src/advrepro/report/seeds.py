@@ -11,13 +11,13 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from advrepro import layout
+from advrepro.runs import layout
 from advrepro.analysis.flags import collapse_epoch
-from advrepro.analysis.items import Entry, Item
-from advrepro.analysis.measures import accuracy, seed_flags
-from advrepro.analysis.runs import Run, seed_runs
+from advrepro.report.items import Entry, Item
+from advrepro.report.measures import accuracy, seed_flags
+from advrepro.runs.results import Run, seed_runs
 from advrepro.report.style import BLUE, GREY, VERMILION, WIDTH, legend_below, line_style
-from advrepro.report.text import one_line, shortened
+from advrepro.core.text import one_line, shortened
 
 COLUMNS = 5
 CLEAN: dict[str, Any] = {"color": GREY, "linewidth": 0.6, "linestyle": "--"}

@@ -9,7 +9,7 @@ from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from advrepro.report.text import shortened
+from advrepro.core.text import shortened
 
 WIDTH = 6.5  # inches: the report's text block
 

@@ -6,9 +6,9 @@ from typing import Any
 
 import pandas as pd
 
-from advrepro.analysis.items import Item
+from advrepro.report.items import Item
 from advrepro.report.columns import GROUPS, Group, band_of
-from advrepro.report.text import fixed, listed
+from advrepro.core.text import fixed, listed
 
 KEYS = ["budget", "way", "attack"]  # a table has at most one of these columns
 INTERVALS = {

@@ -3,10 +3,10 @@
 import re
 
 from advrepro.analysis.datasets import DATASETS, is_other_data
-from advrepro.analysis.items import AUDIT_ITEMS, CURVES, Item
-from advrepro.config.data import DataSettings
-from advrepro.config.experiments import HELD_OUT, Config
-from advrepro.report.text import shortened
+from advrepro.report.items import AUDIT_ITEMS, CURVES, Item
+from advrepro.data.settings import DataSettings
+from advrepro.config.schema import HELD_OUT, Config
+from advrepro.core.text import shortened
 
 CATEGORIES = {"fogdm": "FOGDM (Tan and Pu)", "mirp": "MIRP (Mohandas et al.)", "audit": "Our audit"}
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from html import escape
 
 from advrepro.report.tables import Display, Row
-from advrepro.report.text import visible
+from advrepro.core.text import visible
 
 STYLE = """
 body { font: 15px/1.4 system-ui, sans-serif; margin: 1.5em; color: #222; background: white }

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from advrepro.attacks.rows import PIXELS
-from advrepro.config.training import Threat
+from advrepro.training.settings import Threat
 
 
 class Carry(NamedTuple):

@@ -2,10 +2,11 @@
 
 from functools import cache
 
-from advrepro import user_code
-from advrepro.code_hash import code_hash
-from advrepro.config.training import Method, Network
-from advrepro.data.checksums import checksum_of
+from advrepro.core import user_code
+from advrepro.core.code_hash import code_hash
+from advrepro.training.settings import Method
+from advrepro.models.settings import Network
+from advrepro.core.checksums import checksum_of
 
 ONLY_WITH_A_THREAT = [
     "training.adversary.perturb",

@@ -5,7 +5,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from advrepro.config.training import Recipe
+from advrepro.training.settings import Recipe
 from advrepro.models.weights import head_of
 
 

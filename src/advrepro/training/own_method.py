@@ -13,11 +13,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
-from advrepro import user_code
-from advrepro.errors import InputError
-from advrepro.progress import log
+from advrepro.core import user_code
+from advrepro.core.errors import InputError
+from advrepro.core.progress import log
 from advrepro.training.trainer import Batch, Trainer
-from advrepro.user_signatures import check_call
+from advrepro.core.signatures import check_call
 
 ROUNDING = 1e-6  # how far float32 arithmetic may push a pixel past a limit
 

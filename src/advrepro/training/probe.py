@@ -3,10 +3,10 @@
 from torch import Tensor, nn
 
 from advrepro.attacks.pgd import PGD
-from advrepro.config.attacks import PGDSettings
-from advrepro.config.fields import Precision
-from advrepro.errors import NonFiniteModelError
-from advrepro.evaluation import evaluate
+from advrepro.attacks.settings import PGDSettings
+from advrepro.core.fields import Precision
+from advrepro.core.errors import NonFiniteModelError
+from advrepro.attacks.evaluation import evaluate
 
 
 def accuracies(

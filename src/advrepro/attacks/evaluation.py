@@ -1,0 +1,166 @@
+"""Run an attack on any model. Devices, batches, modes, checks and the verdict are handled here."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from copy import deepcopy
+from dataclasses import dataclass
+from itertools import chain
+from typing import get_args
+
+import torch
+from torch import Tensor, nn
+
+from advrepro.attacks.target import Attack, Sources, Target
+from advrepro.attacks.checks import check_found, check_inputs
+from advrepro.core.fields import Precision
+from advrepro.core.errors import InputError
+from advrepro.core.hardware import Stopwatch, pick_device, true_float32, uses_half
+from advrepro.models.checks import check_finite, check_is_module, check_model
+from advrepro.models.logits import AsGiven
+from advrepro.core.progress import Heartbeat
+from advrepro.attacks.speed.batching import pool_size
+
+UNUSABLE_LIMIT = 0.01  # a larger share of zero or NaN gradients draws a warning
+
+
+@dataclass(frozen=True)
+class Outcome:
+    adversarial: Tensor
+    labels: Tensor
+    clean: Tensor  # the model's class for each source image
+    predicted: Tensor  # and for each adversarial image
+    passes: float  # backward passes per image
+    unusable_gradients: float  # the share that were zero or NaN
+    seconds: float  # of the attack alone
+    warmup_seconds: float
+    dtype: torch.dtype  # in which the attack ran the network
+
+    @property
+    def fooled(self) -> Tensor:
+        return self.predicted != self.labels
+
+    @property
+    def accuracy(self) -> float:
+        return float((~self.fooled).double().mean())
+
+    @property
+    def clean_accuracy(self) -> float:
+        return float((self.clean == self.labels).double().mean())
+
+    def costs(self) -> dict[str, float]:
+        names = ("seconds", "warmup_seconds", "passes", "unusable_gradients")
+        return {name: getattr(self, name) for name in names}
+
+
+def evaluate(
+    model: nn.Module,
+    images: Tensor,
+    labels: Tensor,
+    attack: Attack,
+    seed: int = 0,
+    *,
+    device: str | torch.device | None = None,
+    batch_size: int | None = None,
+    precision: Precision = "auto",
+    compile: bool = False,
+) -> Outcome:
+    """Attack float NCHW images in [0, 1], and judge the result on the model as it was given.
+
+    The work is done on `device`, by default the model's; the results are on the images' device.
+    `precision="float32"` stops a GPU from searching in float16. `compile=True` trades a warm-up of
+    some tens of seconds for faster steps. The model is left as it was found.
+    """
+    check_is_module(model, "The model")
+    check_inputs(images, labels)
+    if batch_size is not None and batch_size < 1:
+        raise InputError(f"batch_size must be at least 1, not {batch_size}.")
+    if precision not in get_args(Precision):
+        raise InputError(f"precision must be one of {get_args(Precision)}, not {precision!r}.")
+    if precision == "auto" and getattr(attack, "needs_float32", False):
+        precision = "float32"
+    if getattr(attack, "runs_model_as_given", False):
+        precision, compile = "float32", False
+    home = next(chain(model.parameters(), model.buffers(), [images])).device
+    device = pick_device(device or home)
+    with _attack_conditions(model, device, compile):
+        model = model if device == home else deepcopy(model).to(device)
+        images, labels = images.detach(), labels.to(images.device, torch.int64, copy=True)
+        classes = check_model(model, images[:8].to(device), labels)
+        half = uses_half(device, precision)
+        target = Target(model, images, classes, device, half, compile, batch_size)
+        outcome = _attack_in_pools(model, target, images, labels, attack, seed)
+    if outcome.unusable_gradients > UNUSABLE_LIMIT:
+        warnings.warn(
+            f"{outcome.unusable_gradients:.0%} of the input gradients were zero or NaN, so the "
+            "accuracy may overstate the model's robustness. Look for steps in the model that have "
+            "no gradient, such as rounding, or that saturate.",
+            stacklevel=2,
+        )
+    return outcome
+
+
+def _attack_in_pools(
+    model: nn.Module, target: Target, images: Tensor, labels: Tensor, attack: Attack, seed: int
+) -> Outcome:
+    adversarial = torch.empty_like(images)
+    clean, predicted = torch.empty_like(labels), torch.empty_like(labels)
+    clock, heartbeat = Stopwatch(target.device), Heartbeat()
+    setup_seconds = target.warmup.seconds
+    pool = pool_size(images, target.batch_size, target.device)
+    for first in range(0, len(images), pool):
+        rows = slice(first, first + pool)
+        pixels = images[rows].to(target.device, memory_format=target.layout, copy=True)
+        logits = _judge(model, pixels, target.batch_size)
+        check_finite(logits, first)
+        clean[rows] = logits.argmax(1)
+        sources = Sources(pixels, labels[rows].to(target.device), logits)
+        generator = torch.Generator().manual_seed(seed)  # afresh, so that pooling changes nothing
+        with clock.running():
+            found = attack(target, sources, generator)
+        check_found(found, pixels)
+        adversarial[rows] = found.detach()
+        predicted[rows] = _judge(model, found, target.batch_size).argmax(1)
+        heartbeat(f"{first + len(found):,} of {len(images):,} images attacked")
+    unusable, gradients = target.gradient_counts.tolist()
+    return Outcome(
+        adversarial,
+        labels,
+        clean,
+        predicted,
+        passes=target.passes / len(images),
+        unusable_gradients=unusable / max(gradients, 1),
+        seconds=clock.seconds - (target.warmup.seconds - setup_seconds),
+        warmup_seconds=target.warmup.seconds,
+        dtype=target.dtype,
+    )
+
+
+@torch.no_grad()
+def _judge(model: nn.Module, images: Tensor, batch_size: int) -> Tensor:
+    logits = [AsGiven(model)(batch) for batch in images.split(batch_size)]
+    return logits[0] if len(logits) == 1 else torch.cat(logits)
+
+
+@contextmanager
+def _attack_conditions(model: nn.Module, device: torch.device, compile: bool) -> Iterator[None]:
+    """Eval mode, gradients on and true float32, whatever the caller had; all undone afterwards."""
+    with ExitStack() as stack:
+        for module in model.modules():
+            if hasattr(module, "training"):  # a frozen TorchScript module has no mode
+                stack.callback(setattr, module, "training", module.training)
+        with suppress(NotImplementedError):  # nor can an exported one change its mode
+            model.eval()
+        stack.enter_context(torch.inference_mode(False))
+        stack.enter_context(torch.enable_grad())
+        stack.enter_context(torch.autocast(device.type, enabled=False))
+        stack.enter_context(true_float32())
+        if device.type == "cuda":
+            stack.enter_context(torch.cuda.device(device))
+        if compile:
+            from torch._dynamo import config as dynamo
+            from torch._functorch import config as functorch
+
+            stack.enter_context(functorch.patch(donated_buffer=False))  # pullbacks reuse buffers
+            stack.enter_context(dynamo.patch(recompile_limit=256))  # each setting compiles anew
+        yield

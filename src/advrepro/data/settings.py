@@ -1,0 +1,33 @@
+"""Which images an experiment uses."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from advrepro.core.fields import Count, CountOrAll, Folder, Real, Settings
+
+ANY_CLASS = "*"  # in `shown`: the next class that is not named
+
+
+class DataSettings(Settings):
+    # digits and photos are the demo's stand-ins; folder is a folder per class at `path`.
+    source: Literal["mnist", "cifar10", "cifar100", "pets", "digits", "photos", "folder"]
+    size: Count | None = None  # side in pixels, for pets, photos and folder
+    train_images: CountOrAll = None  # a fixed random subset
+    test_images: CountOrAll = None
+    test_share: Annotated[Real, Field(ge=0, le=0.5)] = 0.0  # held out if test_images is not set
+    # For Pets: label by the file name's first word, as the authors did, which gives 35 classes.
+    merge_breeds: bool = False
+    complete: bool = True  # refuse a dataset that has files missing
+    path: Folder | None = None
+    title: str | None = None  # what the report calls a folder's images
+
+    @model_validator(mode="after")
+    def _source_has_what_it_needs(self) -> Self:
+        if self.source == "folder" and self.path is None:
+            raise ValueError("source: folder needs a path")
+        if self.source != "folder" and self.path is not None:
+            raise ValueError(f"path is read only with source: folder, not {self.source}")
+        if self.source in {"pets", "photos", "folder"} and self.size is None:
+            raise ValueError(f"source: {self.source} needs a size")
+        return self

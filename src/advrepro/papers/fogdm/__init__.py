@@ -1,0 +1,1 @@
+"""Tan and Pu: the attacks FOGDM and GSDM."""

@@ -1,0 +1,1 @@
+"""Mohandas et al.: MIRP adversarial training."""

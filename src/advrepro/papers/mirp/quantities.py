@@ -1,0 +1,90 @@
+"""Quantities of adversarial training: each has a value for each seed."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+import pandas as pd
+
+from advrepro.runs import layout
+from advrepro.analysis.flags import collapse_epoch, evaluation_flags, training_flags
+from advrepro.runs.results import Run
+from advrepro.papers.evidence import Evidence, Measure
+
+NO_ROBUSTNESS = 1.0  # per cent: what a table prints as 0
+
+
+def _right(run: Run, column: str) -> float:
+    return 100 * (run.rows[column] == run.rows.label).mean()
+
+
+def _last(run: Run, column: str) -> float:
+    return 100 * run.rows[column].iloc[-1]
+
+
+# The run that each metric is read from, and how.
+PER_SEED: dict[str, tuple[str, Callable[[Run], float]]] = {
+    "accuracy": (layout.ROBUSTNESS, lambda run: _right(run, "wong")),
+    "clean_accuracy": (layout.ROBUSTNESS, lambda run: _right(run, "clean")),
+    "seeds_at_zero": (layout.ROBUSTNESS, lambda run: 100 * (_right(run, "wong") < NO_ROBUSTNESS)),
+    "autoattack": (layout.AUTOATTACK, lambda run: _right(run, "predicted")),
+    "seconds": (layout.TRAINING, lambda run: run.record.seconds),
+    "passes": (layout.TRAINING, lambda run: run.record.passes),
+    "seeds_collapsed": (layout.TRAINING, lambda run: 100 * (collapse_epoch(run) is not None)),
+    "fall": (
+        layout.TRAINING,
+        lambda run: 100 * run.rows.robust_accuracy.max() - _last(run, "robust_accuracy"),
+    ),
+    "gap": (
+        layout.TRAINING,
+        lambda run: _last(run, "train_accuracy") - _last(run, "robust_accuracy"),
+    ),
+}
+PROBED = {"seeds_collapsed", "fall", "gap"}
+
+
+def trained(evidence: Evidence, metric: str, experiment: str, method: str) -> Measure:
+    if metric == "accuracy_uncollapsed":
+        return _uncollapsed(evidence, experiment, method)
+    stem, value = PER_SEED[metric]
+    runs, reference = evidence.by_seed(stem, experiment, method), evidence.reference
+    doubts, flags, hardware = [], {}, set()
+    for seed, run in runs.items():
+        where = {"experiment": experiment, "method": method, "seed": seed}
+        training = evidence.run(layout.TRAINING.format(**where))
+        doubts += reference.training(training, experiment, method)
+        doubts += reference.probe(training, experiment) if metric in PROBED else []
+        doubts += reference.robustness(run, experiment, method) if stem == layout.ROBUSTNESS else []
+        doubts += reference.autoattack(run) if stem == layout.AUTOATTACK else []
+        if stem == layout.ROBUSTNESS:
+            flags[seed] = training_flags(training) + evaluation_flags(run)
+        hardware.add(training.record.environment.hardware)
+    values = pd.Series({seed: value(run) for seed, run in runs.items()}, dtype=float).dropna()
+    tally = metric.startswith("seeds_") or metric == "passes"
+    return Measure(
+        values,
+        "tally" if tally else "seeds",
+        0 if tally else 2,
+        tuple(doubts),
+        _summary(f"{experiment} {method}", flags),
+        most=math.inf if metric == "seconds" else 100,
+        timed_on=frozenset(hardware if metric == "seconds" else ()),
+    )
+
+
+def _uncollapsed(evidence: Evidence, experiment: str, method: str) -> Measure:
+    """Without the seeds that collapsed, unless all did: then collapse is the result."""
+    every = trained(evidence, "accuracy", experiment, method)
+    collapsed = trained(evidence, "seeds_collapsed", experiment, method).values > 0
+    kept = every.values.mask(collapsed.reindex(every.values.index))  # so they still count as run
+    return every if kept.isna().all() else replace(every, values=kept)
+
+
+def _summary(name: str, flags: dict[int, list[str]]) -> tuple[str, ...]:
+    """One line for a method: the flags of the seed that has the most."""
+    flagged = [seed for seed, each in flags.items() if each]
+    if not flagged:
+        return ()
+    worst = max(flagged, key=lambda seed: len(flags[seed]))
+    others = f" ({len(flagged)} of {len(flags)} seeds are flagged)" if flagged[1:] else ""
+    return (f"{name}, seed {worst}: {'; '.join(flags[worst])}{others}",)

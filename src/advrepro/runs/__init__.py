@@ -1,0 +1,1 @@
+"""What a run is, how it is stored, and what the jobs that make one share."""

@@ -1,0 +1,1 @@
+"""What the Snakemake rules ask of the package. Nothing here imports torch."""
