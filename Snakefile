@@ -8,23 +8,20 @@ min_version("9.0")
 configfile: workflow.source_path("config.yaml")
 
 
+report: "paper/captions/workflow.rst"
+
+
 include: "rules/common.smk"
-include: "rules/resources.smk"
-include: "rules/slices.smk"
 include: "rules/data.smk"
-include: "rules/train.smk"
-include: "rules/attack.smk"
-include: "rules/audit_slices.smk"
-include: "rules/audit.smk"
+include: "rules/runs.smk"
 include: "rules/export.smk"
 include: "rules/report.smk"
 include: "rules/claims.smk"
-include: "rules/targets.smk"
 include: "rules/notebook.smk"
-include: "rules/copies.smk"
+include: "rules/targets.smk"
 
 
 rule all:
     default_target: True
     input:
-        REPORT,
+        PIPELINE.targets["all"],

@@ -11,16 +11,16 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 
 from advrepro.attacks import CW, FOGDM, GSDM, PGD, DeepFool
-from advrepro.data.settings import DataSettings
-from advrepro.config.schema import Config
 from advrepro.config.load import load
-from advrepro.models.settings import Standardisation
-from advrepro.training.settings import Threat
+from advrepro.config.schema import Config
+from advrepro.core.hardware import pick_device
 from advrepro.data.checkpoints import checkpoint_path
 from advrepro.data.prepare import prepare
-from advrepro.core.hardware import pick_device
-from advrepro.jobs.runs import describe_environment
+from advrepro.data.settings import DataSettings
 from advrepro.models.build import standardised
+from advrepro.models.settings import Standardisation
+from advrepro.runs.job import describe_environment
+from advrepro.training.settings import Threat
 from benchmarks import checkpoints, training
 from benchmarks.attacks import Case, our_entrants, our_lap, peer_entrants
 from benchmarks.measure import race
@@ -39,7 +39,7 @@ def paper_config() -> Config:
 @cache
 def images_of(data_dir: Path, source: str, size: int | None = None) -> tuple[Tensor, ...]:
     """Training pixels and labels, then test pixels and labels, on the device."""
-    splits = prepare(DataSettings(source=source, size=size, complete=False), data_dir, 4)[:2]
+    splits = prepare(DataSettings(source=source, size=size, complete=False), data_dir)[:2]
     return tuple(torch.from_numpy(x).to(DEVICE) for s in splits for x in (s.images, s.labels))
 
 

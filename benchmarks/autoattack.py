@@ -9,12 +9,12 @@ import pandas as pd
 from safetensors.torch import save_file
 
 from advrepro.analysis.intervals import Estimate, percentage
-from advrepro.data.settings import DataSettings
-from advrepro.config.schema import Compute
-from advrepro.models.settings import Network
 from advrepro.data.dataset import save_dataset
 from advrepro.data.prepare import prepare
+from advrepro.data.settings import DataSettings
 from advrepro.jobs import autoattack
+from advrepro.jobs.command import call
+from advrepro.models.settings import Network
 from benchmarks.checkpoints import robust_mnist
 
 RADIUS = 0.3
@@ -26,7 +26,8 @@ def measure(data_dir: Path, count: int, scratch: Path) -> Estimate:
     save_dataset(images, *prepare(DataSettings(source="mnist"), data_dir))
     save_file(robust_mnist(data_dir).state_dict(), weights)
     network = Network(architecture="convnet")
-    autoattack.main(RADIUS, network, count, 0, Compute(), images, weights, rows)
+    settings = {"radius": RADIUS, "network": network, "count": count, "seed": 0, "compute": {}}
+    call(autoattack.main, images=images, weights=weights, rows=rows, **settings)
     table = pd.read_csv(rows)
     return percentage(table.predicted == table.label)
 

@@ -5,8 +5,8 @@ from pathlib import Path
 import torch
 from torch import nn
 
-from advrepro.models.settings import Standardisation
 from advrepro.models.build import standardised
+from advrepro.models.settings import Standardisation
 from advrepro.models.small import LeNet, convnet
 
 

@@ -7,11 +7,11 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
 from advrepro.config.schema import TrainingExperiment
-from advrepro.training.settings import Threat
 from advrepro.core.hardware import Stopwatch
 from advrepro.models.build import standardised
 from advrepro.models.preact import preact_resnet18
 from advrepro.training.batches import shuffled_batches
+from advrepro.training.settings import Threat
 from advrepro.training.trainer import Trainer
 from benchmarks.measure import Entrants, Lap
 

@@ -209,8 +209,8 @@ claims:
     beside:
       - {label: CW’s gradients over FOGDM’s, of: passes table pets cw, over: passes table pets fogdm}
       - label: Both tuned, CW’s median L2 at each budget over FOGDM’s at 10 gradients
-        of: l2_needed tuned pets cw *
-        over: l2_needed tuned pets fogdm 10
+        of: median_l2 tuned pets cw *
+        over: median_l2 tuned pets fogdm 10
         each: {"10": 10, "20": 20, "100": 100}
     note: Decided as the authors’ code ran, with 100 steps for CW and 10 for FOGDM.
 
@@ -220,9 +220,9 @@ claims:
     checks:
       - {label: Time over FOGDM’s, of: seconds study pets_singly *, over: seconds study pets_singly fogdm, each: &others {DeepFool: deepfool, PGD: pgd, GSDM: gsdm}, near: published, within_share: 0.3}
     beside:
-      - {label: Success minus FOGDM’s (points), of: success table pets *, minus: success table pets fogdm, each: *others}
+      - {label: Misclassified minus FOGDM’s (points), of: misclassified table pets *, minus: misclassified table pets fogdm, each: *others}
       - {label: "All at 10 gradients, time over FOGDM’s", of: seconds study pets_variants *_10, over: seconds study pets_variants fogdm_c1, each: *others}
-      - {label: "All at 10 gradients, success minus FOGDM’s", of: success study pets_variants *_10, minus: success study pets_variants fogdm_c1, each: *others}
+      - {label: "All at 10 gradients, misclassified minus FOGDM’s", of: misclassified study pets_variants *_10, minus: misclassified study pets_variants fogdm_c1, each: *others}
     note: Timed one image at a time, as the authors did. The paper adds that no success is lost, which claim 16 decides.
 
   - id: 20
@@ -230,10 +230,10 @@ claims:
     claim: A larger c makes FOGDM succeed more often, and change the image more.
     published: Section 4.1
     checks:
-      - {label: Success at each c (%), of: success study pets_variants fogdm_c*, each: &constants {"0.25": 0.25, "1": 1, "4": 4, "16": 16}, rising: true}
+      - {label: Misclassified at each c (%), of: misclassified study pets_variants fogdm_c*, each: &constants {"0.25": 0.25, "1": 1, "4": 4, "16": 16}, rising: true}
       - {label: arr at each c, of: arr study pets_variants fogdm_c*, each: *constants, rising: true}
     beside:
-      - {label: Success on MNIST (%), of: success study mnist_variants fogdm_c*, each: &mnist_constants {c = 4: 4, c = 6: 6, c = 10: 10}}
+      - {label: Misclassified on MNIST (%), of: misclassified study mnist_variants fogdm_c*, each: &mnist_constants {c = 4: 4, c = 6: 6, c = 10: 10}}
       - {label: arr on MNIST, of: arr study mnist_variants fogdm_c*, each: *mnist_constants}
 
   - id: 21
@@ -241,8 +241,8 @@ claims:
     claim: With c above 4, five steps of FOGDM fool the model, and the change cannot be seen.
     published: Section 4.1
     checks:
-      - {label: Success (%), of: success study pets_variants fogdm_c*_5steps, each: &large {c = 5: 5, c = 8: 8}, at_least: 95}
-      - {label: Median PSNR (dB), of: psnr study pets_variants fogdm_c*_5steps, each: *large, at_least: 35}
+      - {label: Misclassified (%), of: misclassified study pets_variants fogdm_c*_5steps, each: &large {c = 5: 5, c = 8: 8}, at_least: 95}
+      - {label: Median PSNR (dB), of: median_psnr study pets_variants fogdm_c*_5steps, each: *large, at_least: 35}
     note: PSNR stands in for a viewer.
 
   - id: 22
@@ -250,11 +250,11 @@ claims:
     claim: The attacked photographs look the same as their sources.
     published: Figures 6 and 7
     checks:
-      - {label: Median PSNR (dB), of: psnr table pets *, each: *attacks, at_least: 35}
-      - {label: Median PSNR (dB), of: psnr *, each: {Figure 7’s orders: orders}, at_least: 35}
+      - {label: Median PSNR (dB), of: median_psnr table pets *, each: *attacks, at_least: 35}
+      - {label: Median PSNR (dB), of: median_psnr *, each: {Figure 7’s orders: orders}, at_least: 35}
     beside:
       - {label: Median L∞, of: linf table pets *, each: &theirs {FOGDM: fogdm, GSDM: gsdm}}
-      - {label: "Median SSIM, on held-out images", of: ssim study pets_ways *, each: *theirs}
+      - {label: "Median SSIM, on held-out images", of: median_ssim study pets_ways *, each: *theirs}
     note: Only people can judge this. PSNR stands in for them. Figure 7’s orders are inferred.
 
   - id: 23
@@ -342,10 +342,10 @@ claims:
     claim: Given the same objective, FOGDM succeeds twice as often as CW.
     published: Section 4.2
     checks:
-      - {label: "FOGDM’s success over CW’s, both at c = 5", of: success study mnist_all fogdm, over: success study mnist_variants cw_c5, above: 2}
+      - {label: "FOGDM’s success over CW’s, both at c = 5", of: misclassified study mnist_all fogdm, over: misclassified study mnist_variants cw_c5, above: 2}
     beside:
-      - {label: "The same, both at the default c = 4", of: success study mnist_variants fogdm_c4, over: success study mnist_all cw}
-      - {label: FOGDM’s success over CW’s in Table 2, of: success study mnist_all fogdm, over: success study mnist_all cw}
+      - {label: "The same, both at the default c = 4", of: misclassified study mnist_variants fogdm_c4, over: misclassified study mnist_all cw}
+      - {label: FOGDM’s success over CW’s in Table 2, of: misclassified study mnist_all fogdm, over: misclassified study mnist_all cw}
       - {label: CW’s failures over FOGDM’s in Table 2, of: accuracy study mnist_all cw, over: accuracy study mnist_all fogdm}
 
   - id: 31
@@ -353,7 +353,7 @@ claims:
     claim: With its settings for Pets, FOGDM seldom fools the LeNet.
     published: Section 4.2
     checks:
-      - {label: Success (%), of: success study mnist_variants fogdm_as_on_pets, below: 50}
+      - {label: Misclassified (%), of: misclassified study mnist_variants fogdm_as_on_pets, below: 50}
 
   - id: 32
     group: mnist
@@ -392,7 +392,7 @@ claims:
       - {label: arr minus DeepFool’s, of: arr study mnist_all *, minus: arr study mnist_all deepfool, each: *not_deepfool, above: 0}
     beside:
       - {label: "DeepFool’s pixels outside [0, 1] (%)", of: outside study mnist_all deepfool}
-      - {label: Its success once clipped and rounded (%), of: success_as_saved study mnist_all deepfool}
+      - {label: Its images misclassified once clipped and rounded (%), of: misclassified_rounded study mnist_all deepfool}
     note: This is the strong reading of “significant advantages”; in the paper’s own table, GSDM’s arr is lower. Looks are not judged.
 
   - id: 35
@@ -421,9 +421,9 @@ claims:
     claim: Simple images are harder to attack than photographs.
     published: Section 4.2
     checks:
-      - {label: "Median arr that FMN needs, MNIST over Pets", of: arr_needed tuned mnist fmn largest, over: arr_needed tuned pets fmn largest, above: 1}
+      - {label: "Median arr that FMN needs, MNIST over Pets", of: median_arr tuned mnist fmn largest, over: median_arr tuned pets fmn largest, above: 1}
     beside:
-      - {label: Median arr, of: arr_needed tuned * fmn largest, each: {MNIST: mnist, Pets: pets}}
+      - {label: Median arr, of: median_arr tuned * fmn largest, each: {MNIST: mnist, Pets: pets}}
     note: The networks and the numbers of pixels differ too, so this does not isolate simplicity.
 
   - id: 38
@@ -432,11 +432,11 @@ claims:
     claim: FOGDM beats the state of the art, on large images and on simple ones.
     published: Abstract and introduction
     checks:
-      - {label: FOGDM’s median L2 over the best rival’s on MNIST, of: l2_needed tuned mnist fogdm *, over: l2_needed tuned mnist best_rival *, each: *budgets, below: 1}
-      - {label: FOGDM’s median L2 over the best rival’s on Pets, of: l2_needed tuned pets fogdm *, over: l2_needed tuned pets best_rival *, each: *budgets, below: 1}
+      - {label: FOGDM’s median L2 over the best rival’s on MNIST, of: median_l2 tuned mnist fogdm *, over: median_l2 tuned mnist best_rival *, each: *budgets, below: 1}
+      - {label: FOGDM’s median L2 over the best rival’s on Pets, of: median_l2 tuned pets fogdm *, over: median_l2 tuned pets best_rival *, each: *budgets, below: 1}
     beside:
-      - {label: FOGDM’s over DDN’s on MNIST, of: l2_needed tuned mnist fogdm *, over: l2_needed tuned mnist ddn *, each: *budgets}
-      - {label: FOGDM’s over CW’s on MNIST, of: l2_needed tuned mnist fogdm *, over: l2_needed tuned mnist cw *, each: *budgets}
+      - {label: FOGDM’s over DDN’s on MNIST, of: median_l2 tuned mnist fogdm *, over: median_l2 tuned mnist ddn *, each: *budgets}
+      - {label: FOGDM’s over CW’s on MNIST, of: median_l2 tuned mnist fogdm *, over: median_l2 tuned mnist cw *, each: *budgets}
     note: The rivals are CW, PGD, DeepFool, DDN and our FMN, which is kept from stalling. All attacks are in correct form, equally tuned, with equal budgets of gradients.
 
   # ---- Mohandas et al. Accuracy is under PGD-50-10, by Wong's rule. ----

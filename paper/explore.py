@@ -13,18 +13,17 @@ import matplotlib.pyplot as plt
 import pandas as pd
 import torch
 
-from advrepro.runs import layout
 from advrepro import evaluate
-from advrepro.runs.results import Run, victim_run
-from advrepro.report.tabulate import read_table
 from advrepro.attacks import DDN, FOGDM
-from advrepro.models.settings import Network
 from advrepro.attacks.descent import Adam, FractionalDescent, SignDescent
-from advrepro.jobs.runs import as_tensors
-from advrepro.runs.samples import draw
 from advrepro.models.build import load_trained
-from advrepro.report.captions import describe_data, describe_model
 from advrepro.papers.fogdm.grids import amplification, as_difference, as_picture
+from advrepro.report.captions import describe_data, describe_model
+from advrepro.report.tabulate import read_table
+from advrepro.runs import layout
+from advrepro.runs.kinds import Attack, Victim
+from advrepro.runs.results import Result, victim_run
+from advrepro.runs.samples import as_tensors, draw
 
 RESULTS = Path(os.environ.get("ADVREPRO_RESULTS", "results/demo"))
 
@@ -48,8 +47,8 @@ table.loc[table.metric == "accuracy", columns].round(1)
 # after the attack (`predicted`), and the size of the change.
 
 # %%
-stems = {name: layout.ATTACK.format(experiment="mnist", attack=name) for name in table.method}
-rows = pd.concat(Run(RESULTS, stem).rows.assign(method=name) for name, stem in stems.items())
+locations = {name: layout.ATTACK.format(experiment="mnist", method=name) for name in table.method}
+rows = pd.concat(Result(RESULTS, at).rows.assign(method=name) for name, at in locations.items())
 rows["fooled"] = rows.predicted != rows.label
 rows.head()
 
@@ -77,12 +76,12 @@ plt.show()
 # if there is one.
 
 # %%
-network = Network(**victim.record.settings["network"])
+network = Victim.of(victim.record).network
 weights, prepared = (RESULTS / kind / "mnist.safetensors" for kind in ("weights", "images"))
 model = load_trained(network, victim.data, weights).eval().requires_grad_(False)
 
-split = Run(RESULTS, next(iter(stems.values()))).record.settings["sample"]["split"]
-images, labels = as_tensors(draw(prepared, split, 64, victim.record.settings["seed"])[1])
+split = Attack.of(Result(RESULTS, next(iter(locations.values()))).record).sample.split
+images, labels = as_tensors(draw(prepared, split, 64, Victim.of(victim.record).seed)[1])
 first = int((model(images).argmax(1) == labels).int().argmax())
 image, label, classes = images[[first]], labels[[first]], victim.data.classes
 print("The image is of class", classes[label.item()])

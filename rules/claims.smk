@@ -1,35 +1,32 @@
 # The ledger: a verdict on each claim, for the whole run or for one part of the audit.
 
-from advrepro.claims.stems import ledger_stems, part_stems
-
-LEDGER = f"{OUT}/claims.csv"
-PART_LEDGER = f"{OUT}/claims/{{part}}.csv"
-LEDGER_STEMS = ledger_stems(CONFIG)
-PART_STEMS = part_stems(CONFIG)
+LEDGERS = PIPELINE.ledgers
+EVERY_RUN = sorted({location for part in LEDGERS.values() for location in part})
 STATED = [PAPER / name for name in ("claims.yaml", "published.csv", "settings.yaml")]
 
 
 rule claims:
     input:
-        runs=stored(LEDGER_STEMS),
+        runs=lambda w: PIPELINE.afresh([f"{OUT}/claims.csv"], PIPELINE.stored(EVERY_RUN)),
         stated=STATED,
     output:
         csv=report(
-            LEDGER,
+            f"{OUT}/claims.csv",
             "../paper/captions/ledger.rst",
             category="Claims",
             labels={"item": "the ledger, as CSV"},
         ),
     log:
         f"{OUT}/logs/claims/all.log",
+    localrule: True
     conda:
         ENV
     resources:
         mem_mb=2000,
-        runtime=10,
     params:
-        settings=as_json(stems=LEDGER_STEMS),
-        code=code_hash("advrepro.jobs.claims"),
+        settings=as_json(locations=EVERY_RUN),
+        code=lambda w: code_hash("advrepro.jobs.claims"),
+        runs=lambda w: PIPELINE.wanted(EVERY_RUN),
         results=lambda w, output: Path(output.csv).parent,
         paper=lambda w, input: Path(input.stated[0]).parent,
     shell:
@@ -38,16 +35,19 @@ rule claims:
 
 use rule claims as claims_of_part with:
     input:
-        runs=lambda w: stored(PART_STEMS[w.part]),
+        runs=lambda w: PIPELINE.afresh(
+            [f"{OUT}/claims/{w.part}.csv"], PIPELINE.stored(LEDGERS[w.part])
+        ),
         stated=STATED,
     output:
-        csv=PART_LEDGER,
+        csv=f"{OUT}/claims/{{part}}.csv",
     log:
         f"{OUT}/logs/claims/{{part}}.log",
     wildcard_constraints:
-        part="|".join(PART_STEMS),
+        part=one_of(LEDGERS),
     params:
-        settings=lambda w: as_json(stems=PART_STEMS[w.part], part=w.part),
-        code=code_hash("advrepro.jobs.claims"),
+        settings=lambda w: as_json(locations=LEDGERS[w.part], part=w.part),
+        code=lambda w: code_hash("advrepro.jobs.claims"),
+        runs=lambda w: PIPELINE.wanted(LEDGERS[w.part]),
         results=lambda w, output: Path(output.csv).parents[1],
         paper=lambda w, input: Path(input.stated[0]).parent,

@@ -1,32 +1,34 @@
 # Write the attacks' images as PNG. Runs keep only rows, so each attack is run again for this.
 
-EXPORT = f"{OUT}/export/{{experiment}}/{{attack}}"
+from advrepro.runs.kinds import Attack
+
+ATTACKS = {run.export_name: run for run in PIPELINE.runs.values() if type(run) is Attack}
 
 
 rule export:
     input:
-        expand(EXPORT, experiment="pets", attack=CONFIG.pets.attacks),
-        expand(EXPORT, experiment="mnist", attack=CONFIG.mnist.attacks),
+        [PIPELINE.path(f"export/{name}") for name in ATTACKS],
 
 
 rule export_attack:
     input:
-        images=IMAGES,
-        weights=VICTIM_WEIGHTS,
+        unpack(lambda w: PIPELINE.network_files(ATTACKS[w.name])),
     output:
-        folder=directory(EXPORT),
+        folder=directory(f"{OUT}/export/{{name}}"),
     log:
-        f"{OUT}/logs/export/{{experiment}}_{{attack}}.log",
+        f"{OUT}/logs/export/{{name}}.log",
+    wildcard_constraints:
+        name=one_of(ATTACKS),
     conda:
         ENV
-    threads: THREADS
+    threads: lambda w: needs.threads(CONFIG, ATTACKS[w.name])
     resources:
         gpu=GPUS,
-        mem_mb=memory_mb,
-        runtime=minutes(at_paper=30),
+        mem_mb=lambda w, attempt: attempt * needs.memory_mb(CONFIG, ATTACKS[w.name]),
+        runtime=lambda w, attempt: attempt * needs.minutes(CONFIG, ATTACKS[w.name]),
     params:
-        settings=lambda w: attack_settings(experiment_of(w), w.attack),
-        code=lambda w: attack_code("advrepro.jobs.export", [experiment_of(w).attacks[w.attack]]),
+        settings=lambda w: as_json(attacked=ATTACKS[w.name]),
+        code=lambda w: [code_hash("advrepro.jobs.export"), ATTACKS[w.name].fingerprints()],
     shell:
         job(
             "export",

@@ -3,11 +3,10 @@
 
 rule notebook:
     input:
+        **PIPELINE.network_files(PIPELINE.runs[layout.VICTIM.format(experiment="mnist")]),
         source=PAPER / "explore.py",
         table=f"{OUT}/tables/fogdm_table2.csv",
-        runs=RUN_FILES["fogdm_table2"],
-        images=expand(IMAGES, experiment="mnist"),
-        weights=expand(VICTIM_WEIGHTS, experiment="mnist"),
+        runs=PIPELINE.stored(PIPELINE.items["fogdm_table2"].locations),
     output:
         notebook=f"{OUT}/notebook/explore.ipynb",
         html=f"{OUT}/notebook/explore.html",
@@ -20,7 +19,7 @@ rule notebook:
         runtime=10,
     params:
         settings=as_json(),
-        code=code_hash("advrepro.jobs.notebook"),
+        code=lambda w: code_hash("advrepro.jobs.notebook"),
         results=lambda w, output: Path(output.html).parents[1],
     shell:
         job(

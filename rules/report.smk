@@ -1,70 +1,42 @@
-# Figures, tables and the typeset report, and the targets that name them.
+# Figures, tables and PDFs. They take seconds, so a cluster run keeps them on the login node.
 
-import atexit
-
-from advrepro.report.items import AUDIT_ITEMS, CURVES, FIGURES, TABLES, files_of, items_of
-from advrepro.audit.stems import audit_stems
-from advrepro.core.installation import COMMAND
-from advrepro.report.titles import browser_caption
-
-PAPER = Path(workflow.basedir) / "paper"
-REPORT = f"{OUT}/paper.pdf"
-ITEMS = items_of(CONFIG)
-PRODUCTS = {
-    name: (
-        multiext(f"{OUT}/figures/{name}", ".pdf", ".png")
-        if name in FIGURES
-        else multiext(f"{OUT}/tables/{name}", ".csv", ".tex", ".html")
-    )
-    for name in ITEMS
-}
-AUDIT_PRODUCTS = {
-    part: [
-        file
-        for name, (dataset, _) in AUDIT_ITEMS.items()
-        if dataset in datasets
-        for file in PRODUCTS.get(name, [])
-    ]
-    for part, datasets in dict(
-        mnist=["mnist"], pets=["pets"], training=["cifar10", "cifar100"]
-    ).items()
-}
-RUN_FILES = {name: [f"{OUT}/{file}" for file in files_of(name, CONFIG)] for name in PRODUCTS}
-TARGETS = {name: [name] for name in PRODUCTS}
-TARGETS |= {"fogdm": layout.FOGDM_ITEMS, "mirp": [*layout.MIRP_ITEMS, CURVES]}
-
-
-include: "browser.smk"
-
-
-for target, members in TARGETS.items():
-
-    rule:
-        name:
-            target
-        input:
-            [PRODUCTS[member] for member in members],
+ITEMS = PIPELINE.items
+TYPST = sorted(PAPER.rglob("*.typ"))
+AUTOATTACK = [
+    pattern.format(experiment=CONFIG.autoattack.experiment, method=method, seed=seed)
+    for pattern in (layout.AUTOATTACK, layout.ROBUSTNESS)
+    for method in CONFIG.autoattack.methods
+    for seed in CONFIG.training_seeds
+]
+# How an item's file appears in `snakemake --report`.
+browsable = lambda path, form: report(
+    path,
+    caption="../paper/captions/item.rst",
+    category=lambda wildcards: PIPELINE.category(wildcards.item),
+    labels={"item": "{item}", "form": form},
+)
 
 
 rule figure:
     input:
-        lambda w: runs_shown(w.item, RUN_FILES[w.item]),
+        lambda w: PIPELINE.item_inputs(w.item),
     output:
         pdf=f"{OUT}/figures/{{item}}.pdf",
         png=browsable(f"{OUT}/figures/{{item}}.png", "figure"),
     log:
         f"{OUT}/logs/figure/{{item}}.log",
     wildcard_constraints:
-        item="|".join(name for name in ITEMS if name in FIGURES),
+        item=one_of(name for name in ITEMS if ITEMS[name].draw),
+    localrule: True
     conda:
         ENV
     resources:
         mem_mb=1000,
-        runtime=5,
     params:
-        settings=lambda w: as_inert_json(item=ITEMS[w.item]),
-        caption=lambda w: browser_caption(ITEMS[w.item], CONFIG),
-        code=code_hash("advrepro.jobs.figure"),
+        settings=lambda w: as_json(item=ITEMS[w.item]),
+        caption=lambda w: PIPELINE.caption(w.item),
+        code=lambda w: PIPELINE.item_code(w.item),
+        runs=lambda w: PIPELINE.wanted(ITEMS[w.item].locations),
         results=lambda w, output: Path(output.pdf).parents[1],
     shell:
         job("figure", "--results {params.results:q} --pdf {output.pdf:q} --png {output.png:q}")
@@ -72,7 +44,7 @@ rule figure:
 
 rule table:
     input:
-        runs=lambda w: runs_shown(w.item, RUN_FILES[w.item]),
+        runs=lambda w: PIPELINE.item_inputs(w.item),
         published=PAPER / "published.csv",
     output:
         csv=browsable(f"{OUT}/tables/{{item}}.csv", "CSV"),
@@ -81,16 +53,17 @@ rule table:
     log:
         f"{OUT}/logs/table/{{item}}.log",
     wildcard_constraints:
-        item="|".join(name for name in ITEMS if name in TABLES),
+        item=one_of(name for name in ITEMS if not ITEMS[name].draw),
+    localrule: True
     conda:
         ENV
     resources:
         mem_mb=1000,
-        runtime=5,
     params:
-        settings=lambda w: as_inert_json(item=ITEMS[w.item]),
-        caption=lambda w: browser_caption(ITEMS[w.item], CONFIG),
-        code=code_hash("advrepro.jobs.table"),
+        settings=lambda w: as_json(item=ITEMS[w.item]),
+        caption=lambda w: PIPELINE.caption(w.item),
+        code=lambda w: PIPELINE.item_code(w.item),
+        runs=lambda w: PIPELINE.wanted(ITEMS[w.item].locations),
         results=lambda w, output: Path(output.csv).parents[1],
     shell:
         job(
@@ -102,15 +75,7 @@ rule table:
 
 rule autoattack:
     input:
-        expand(
-            f"{OUT}/{{stem}}.csv",
-            stem=expand(
-                [layout.AUTOATTACK, layout.ROBUSTNESS],
-                experiment=CONFIG.autoattack.experiment,
-                method=CONFIG.autoattack.methods,
-                seed=CONFIG.training_seeds,
-            ),
-        ),
+        lambda w: PIPELINE.afresh([f"{OUT}/tables/autoattack.csv"], PIPELINE.stored(AUTOATTACK)),
     output:
         csv=f"{OUT}/tables/autoattack.csv",
     log:
@@ -120,7 +85,8 @@ rule autoattack:
         ENV
     params:
         settings=lambda w: as_json(table=CONFIG.autoattack, seeds=CONFIG.training_seeds),
-        code=code_hash("advrepro.jobs.autoattack_table"),
+        code=lambda w: code_hash("advrepro.jobs.autoattack_table"),
+        runs=lambda w: PIPELINE.wanted(AUTOATTACK),
         results=lambda w, output: Path(output.csv).parents[1],
     shell:
         job("autoattack_table", "--results {params.results:q} --csv {output.csv:q}")
@@ -128,17 +94,13 @@ rule autoattack:
 
 rule typeset:
     input:
-        products=list(PRODUCTS.values()),
-        runs=sorted({file for files in RUN_FILES.values() for file in files}),
-        records=[f"{OUT}/{stem}.json" for part in audit_stems(CONFIG).values() for stem in part],
+        shown=lambda w: PIPELINE.report_inputs(),
         ledger=f"{OUT}/claims.csv",
-        source=sorted(PAPER.rglob("*.typ")),
-        bibliography=PAPER / "references.bib",
+        source=[*TYPST, PAPER / "references.bib", PAPER / "settings.yaml"],
         published=PAPER / "published.csv",
-        reference=PAPER / "settings.yaml",
     output:
         pdf=report(
-            REPORT,
+            f"{OUT}/paper.pdf",
             "../paper/captions/report.rst",
             category="Claims",
             labels={"item": "the report"},
@@ -151,14 +113,14 @@ rule typeset:
         ),
     log:
         f"{OUT}/logs/typeset.log",
+    localrule: True
     conda:
         ENV
     resources:
         mem_mb=4000,
-        runtime=5,
     params:
-        settings=lambda w: as_inert_json(config=CONFIG, items=list(ITEMS.values())),
-        code=code_hash("advrepro.jobs.typeset"),
+        settings=lambda w: as_json(config=CONFIG, items=list(PIPELINE.report.values())),
+        code=lambda w: PIPELINE.captions_code("typeset", PIPELINE.report.values()),
         results=lambda w, output: Path(output.pdf).parent,
         paper=lambda w, input: Path(input.published).parent,
     shell:
@@ -169,13 +131,30 @@ rule typeset:
         )
 
 
-onsuccess:
-    if any(finished.name == "typeset" for finished in workflow.dag.finished_jobs):
-        closing = [f"The report is at {REPORT}"]
-        if CONFIG.scale == "demo":
-            closing.append(
-                "That was the demo. For the real datasets at the papers' sizes, run:"
-            )
-            closing.append(f"  {COMMAND} --cores all --config scale=paper")
-        # At exit, or Snakemake's own last lines would follow these.
-        atexit.register(print, "", *closing, sep="\n", file=sys.stderr)
+rule typeset_experiment:
+    input:
+        shown=lambda w: PIPELINE.products(PIPELINE.experiments[w.experiment]),
+        runs=lambda w: PIPELINE.stored(ITEMS[w.experiment].locations),
+        source=TYPST,
+        main=PAPER / "experiment.typ",
+    output:
+        pdf=f"{OUT}/{{experiment}}.pdf",
+    log:
+        f"{OUT}/logs/typeset_{{experiment}}.log",
+    wildcard_constraints:
+        experiment=one_of(name for name in PIPELINE.experiments if name in ITEMS),
+    localrule: True
+    conda:
+        ENV
+    params:
+        settings=lambda w: PIPELINE.experiment_settings(w.experiment),
+        code=lambda w: PIPELINE.captions_code(
+            "typeset_experiment", PIPELINE.experiments[w.experiment]
+        ),
+        results=lambda w, output: Path(output.pdf).parent,
+        paper=lambda w, input: Path(input.main).parent,
+    shell:
+        job(
+            "typeset_experiment",
+            "--results {params.results:q} --paper {params.paper:q} --pdf {output.pdf:q}",
+        )

@@ -1,16 +1,10 @@
-# The audit's targets. Each part ends with the verdicts that its runs can give.
+# A target for each item, each experiment, each paper and each part of the audit.
 
-for part, products in AUDIT_PRODUCTS.items():
+for target, files in PIPELINE.targets.items():
+    if target != "all":
 
-    rule:
-        name:
-            f"audit_{part}"
-        input:
-            products,
-            PART_LEDGER.replace("{part}", part),
-
-
-rule audit:
-    input:
-        list(AUDIT_PRODUCTS.values()),
-        LEDGER,
+        rule:
+            name:
+                target
+            input:
+                files,

@@ -1,8 +1,8 @@
 // What the runs found, and phrases made from it. Strings from here are never read as markup.
 #let facts = json("/facts.json")
 #let items = facts.items
-#let experiments = facts.experiments
-#let published = facts.published
+#let experiments = facts.at("experiments", default: (:))
+#let published = facts.at("published", default: (:))
 
 #let listed(parts) = parts.join(", ", last: " and ")
 #let with-status(..wanted) = (

@@ -3,9 +3,10 @@
 #import "style.typ": alert, band, breakable, grey, ruled
 
 #let naming(name, noun) = {
-  let (paper, rest) = name.match(regex("^([a-z]+)_(.+)$")).captures
-  let number = rest.find(regex("\d+$"))
-  if paper == "audit" {
+  let (paper, number) = (items.at(name).paper, name.find(regex("\d+$")))
+  if paper == "" {
+    (kind: noun, supplement: noun, numbering: "1")
+  } else if paper == "audit" {
     (kind: "audit " + noun, supplement: "Audit " + noun, numbering: "1")
   } else if number == none {
     (kind: name, supplement: noun, numbering: _ => "S1")
@@ -43,8 +44,8 @@
 }
 
 #let header(shown) = {
-  if "Published" not in shown.columns {
-    return ([Method], ..shown.groups.map(((name, _)) => name.replace(" ", "\u{a0}")))
+  if shown.columns.all(each => each in ("", "Ours")) {
+    return (shown.corner, ..shown.groups.map(((name, _)) => name.replace(" ", "\u{a0}")))
   }
   let headings = shown.groups.map(((name, span)) => table.cell(colspan: span, align: center + bottom, name))
   let start = 1
@@ -52,7 +53,7 @@
     headings.push(table.hline(y: 1, start: start, end: start + span, stroke: 0.4pt))
     start += span
   }
-  ([], ..headings, [Method], ..shown.columns)
+  ([], ..headings, shown.corner, ..shown.columns)
 }
 
 #let numbers(shown, between, gutter, title-width) = {
@@ -85,7 +86,14 @@
     let longest = calc.max(..shown.rows.map(row => measure(text(9.5pt, row.title)).width))
     let title-width = if longest > 4.2cm { 4.2cm } else { auto }
     let beside = measure(numbers(shown, "\u{a0}", 6pt, title-width)).width <= page.width
-    block(below: 0pt, numbers(shown, if beside { "\u{a0}" } else { linebreak() }, 1fr, title-width))
+    let narrowest = measure(numbers(shown, linebreak(), 4pt, title-width)).width
+    block(below: 0pt, if items.at(name).paper == "" and narrowest > page.width {
+      // A table of very many attacks is scaled down to fit.
+      let whole = box(width: narrowest, numbers(shown, linebreak(), 4pt, title-width))
+      scale(page.width / narrowest * 100%, reflow: true, origin: top + left, whole)
+    } else {
+      numbers(shown, if beside { "\u{a0}" } else { linebreak() }, 1fr, title-width)
+    })
     set align(left)
     set text(9pt, fill: alert)
     for note in shown.notes { block(above: 0.65em, below: 0pt, width: 100%)[† #note] }

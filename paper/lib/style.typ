@@ -6,7 +6,7 @@
 #let stripes(_, y) = if y > 0 and calc.even(y) { rgb("#f2f4f5") }
 #let title = "Gradient Signs in Attack and Defence"
 
-#let style(body) = {
+#let style(title: title, note: facts.scale + " scale", body) = {
   set document(title: title, date: none)
   set text(font: "Libertinus Serif", size: 10.5pt, lang: "en", region: "gb")
   set par(justify: true, leading: 0.6em, spacing: 0.95em)
@@ -15,7 +15,7 @@
     margin: (x: (210mm - 6.5in) / 2, top: 20mm, bottom: 22mm), // the figures are 6.5 in wide
     footer: context {
       set text(8.5pt, fill: grey)
-      [advrepro, #facts.scale scale]
+      [advrepro, #note]
       if departures.len() > 0 [ · includes other data or settings than the papers']
       h(1fr)
       counter(page).display()

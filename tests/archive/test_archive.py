@@ -83,10 +83,9 @@ def test_a_comparison_finds_the_number_that_moved(tmp_path):
 def test_the_audit_is_kept_with_its_tables_and_verdicts(checkout, monkeypatch):
     monkeypatch.setattr(intervals, "RESAMPLES", 20)
     results = Path("results/paper")
-    made = MadeUp(configured(scale="paper"), results)
-    made.toy()
-    made.audit_attacks("mnist")
-    made.training("cifar10", "mirp", seed=7)  # left over from another config
+    MadeUp(configured(scale="paper"), results).make("toy", "audit/mnist/*", "audit/studies/mnist*")
+    # Left over from another config.
+    MadeUp(configured(scale="paper", training_seeds=[7]), results).make("cifar10/mirp/seed7/*")
     archive.add("mine", "paper", None)
 
     ledger = read_ledger(archive.LEDGER).set_index("id")
@@ -146,7 +145,7 @@ def test_nothing_kept_names_a_users_folder_or_installation(checkout, tmp_path_fa
     network |= {"arguments": {"at": [f"cache={home}"]}, "standardise": "none"}
     settings = {"mnist": {"network": network, "attacks": {"mine": own}}}
     (home / "mine.yaml").write_text(yaml.safe_dump(settings))
-    MadeUp(configured(**settings), Path("results/demo")).attacks("mnist")
+    MadeUp(configured(**settings), Path("results/demo")).make("mnist/attacks/*")
     archive.add("mine", "demo", home / "mine.yaml")
     files = [archive.PAGE, *(path for path in archive.KEPT.rglob("*") if path.is_file())]
     text = "".join(file.read_text(encoding="utf-8") for file in files)

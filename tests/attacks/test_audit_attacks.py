@@ -8,8 +8,8 @@ from toys import inputs_for, l2, seeded, small_net
 
 from advrepro import evaluate
 from advrepro.attacks import CW, DDN, FMN, MIFGSM, Descent
-from advrepro.attacks.printed import Algorithm1, Algorithm2
 from advrepro.attacks.descent import HeavyBall
+from advrepro.attacks.printed import Algorithm1, Algorithm2
 
 MODEL = small_net(dtype=torch.float32)
 IMAGES, LABELS = inputs_for(MODEL, dtype=torch.float32)

@@ -8,15 +8,14 @@ from torch import nn
 from torchvision.models import resnet18
 from toys import ATTACKS, Then, inputs_for, seeded, small_net
 
-from advrepro.attacks import evaluation
 from advrepro import evaluate
-from advrepro.attacks import target
-from advrepro.core.hardware import uses_half
-from advrepro.models.preact import preact_resnet18
+from advrepro.attacks import evaluation, target
 from advrepro.attacks.speed import batching
 from advrepro.attacks.speed.first_convolution import NarrowConv
 from advrepro.attacks.speed.replay import overwrite
 from advrepro.attacks.speed.streamline import streamline
+from advrepro.core.hardware import uses_half
+from advrepro.models.preact import preact_resnet18
 
 every_attack = pytest.mark.parametrize("attack", ATTACKS.values(), ids=ATTACKS)
 

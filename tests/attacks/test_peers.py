@@ -5,7 +5,7 @@ import torch
 from toys import inputs_for, l2, small_net
 
 from advrepro import evaluate
-from advrepro.attacks import CW, PGD, DeepFool
+from advrepro.attacks import CW, FGSM, PGD, DeepFool
 from benchmarks import checkpoints
 
 NEEDS = "install the `peers` dependency group"
@@ -71,8 +71,7 @@ def test_deepfool_ends_where_foolbox_does(case):
 def test_lenet_gives_the_tutorials_fgsm_counts(real_data, mnist_test):
     model = checkpoints.tutorial_lenet(real_data)
     for radius, published in [(0.1, 8510), (0.2, 4301)]:
-        fgsm = PGD(radius=radius, step_size=radius, steps=1, random_start=False, keep="last")
-        outcome = evaluate(model, *mnist_test, fgsm)
+        outcome = evaluate(model, *mnist_test, FGSM(radius=radius))
         right = outcome.clean == outcome.labels
         assert right.sum() == 9810
         assert int((right & ~outcome.fooled).sum()) == pytest.approx(published, abs=5)

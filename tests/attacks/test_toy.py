@@ -3,8 +3,8 @@
 import pytest
 import torch
 
-from advrepro.config.schema import Panel
 from advrepro.attacks.descent import Adam
+from advrepro.config.schema import Panel
 from advrepro.papers.fogdm.toy import trajectory
 
 H = torch.tensor([0.2, 4.0], dtype=torch.float64)

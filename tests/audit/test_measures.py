@@ -9,12 +9,10 @@ from toys import Then, inputs_for, seeded, small_net
 from advrepro import evaluate
 from advrepro.analysis.flags import masking_flags
 from advrepro.attacks import FOGDM
-from advrepro.papers.audit import optima
-from advrepro.papers.audit import quality
 from advrepro.attacks.masking import check_masking
+from advrepro.attacks.settings import FOGDMSettings, MaskingChecks, PGDSettings
+from advrepro.papers.audit import optima, quality
 from advrepro.papers.audit.tuning import tune
-from advrepro.attacks.settings import FOGDMSettings, PGDSettings
-from advrepro.attacks.settings import MaskingChecks
 
 MODEL = small_net(dtype=torch.float32)
 IMAGES, LABELS = inputs_for(MODEL, dtype=torch.float32)
@@ -64,16 +62,20 @@ class Misleading(torch.autograd.Function):
     ("before", "flag"),
     [
         (lambda x: x, None),
-        (lambda x: x + 0.01 * torch.randn_like(x), "random"),
         (Misleading.apply, "with no bound"),
     ],
-    ids=["sound", "random", "misleading"],
+    ids=["sound", "misleading"],
 )
 def test_masking_is_flagged_and_a_sound_network_is_not(before, flag):
     attack = PGDSettings(radius=0.01, step_size=0.0025)
     checks = seeded(lambda: check_masking(Then(MODEL, before), IMAGES, LABELS, attack, 0, "auto"))
     assert checks.radii == [0.01, 0.02, 0.04, 1]
     assert [flag in each for each in masking_flags(checks)] == [True] * bool(flag)
+
+
+def test_a_stored_sign_of_a_random_network_is_still_flagged():
+    checks = MaskingChecks(images=100, output_noise=0.01, radii=[0.1, 1], accuracies=[0.3, 0])
+    assert "random" in masking_flags(checks)[0]
 
 
 def test_accuracy_that_rises_with_the_radius_is_flagged():

@@ -9,18 +9,18 @@ import torch
 import yaml
 from safetensors.torch import save_file
 
-from advrepro.papers.audit import plan
-from advrepro.audit import parts
-from advrepro.audit.stems import audit_stems
-from advrepro.data.settings import DataSettings
-from advrepro.config.schema import Compute
 from advrepro.config.load import load, merge
-from advrepro.models.settings import Network
+from advrepro.core.errors import InputError
 from advrepro.data.dataset import Split, save_dataset
 from advrepro.data.prepare import prepare
-from advrepro.core.errors import InputError
+from advrepro.data.settings import DataSettings
 from advrepro.jobs import contender, order_study, study, toy_study
+from advrepro.jobs.command import call
 from advrepro.models.build import build
+from advrepro.models.settings import Network
+from advrepro.papers.audit import plan
+from advrepro.papers.audit.runs import Study
+from advrepro.runs.kinds import Compute
 from advrepro.runs.record import read_record
 
 RAW = yaml.safe_load((Path(__file__).parents[2] / "config.yaml").read_bytes())
@@ -50,7 +50,7 @@ def victim(tmp_path_factory):
 def test_no_setting_in_a_range_can_overspend_a_budget(dataset):
     config = configured("scale: paper")
     for contest in ("budgets", "optimisers"):
-        for each in plan.contenders(config, dataset, contest).values():
+        for each in plan.tunings(config, dataset, contest).values():
             for end in (0, 1):
                 values = {name: ends[end] for name, ends in each.ranges.items()}
                 for budget in each.budgets:
@@ -60,7 +60,7 @@ def test_no_setting_in_a_range_can_overspend_a_budget(dataset):
 
 def test_the_optimisers_share_an_objective_and_a_start():
     shared = {"c", "confidence", "loss", "start", "shrink", "anneal", "searches", "keep"}
-    optimisers = plan.contenders(configured(), "mnist", "optimisers").values()
+    optimisers = plan.tunings(configured(), "mnist", "optimisers").values()
     assert len({each.attack.model_dump_json(include=shared) for each in optimisers}) == 1
     assert not any(shared & each.ranges.keys() for each in optimisers)
 
@@ -71,10 +71,9 @@ def test_the_plan_follows_the_config():
         audit: {pets: null, mnist: {tune: {mine: {rate: [0.1, 3]}}}}
         """)
     assert "deepfool" not in plan.studies(config, "mnist")["mnist_all"].attacks
-    assert plan.contenders(config, "mnist", "budgets")["mine"].ranges == {"rate": (0.1, 3)}
-    assert audit_stems(config)["pets"] == []
-    off = audit_stems(configured("audit: null"))
-    assert [part for part, stems in off.items() if stems] == ["toy"]
+    assert plan.tunings(config, "mnist", "budgets")["mine"].ranges == {"rate": (0.1, 3)}
+    assert plan.runs(config)["pets"] == []
+    assert not any(plan.runs(configured("audit: null")).values())
     held_out = configured("scale: paper").experiment("pets_held_out")
     assert (held_out.data.merge_breeds, held_out.sample.split) == (False, "test")
 
@@ -97,34 +96,34 @@ def test_a_mistake_is_named(settings, message):
 
 
 def test_a_contender_is_tuned_on_other_images_and_keeps_to_its_budgets(victim, tmp_path):
-    planned = plan.contenders(configured(), "mnist", "budgets")["cw"]
+    planned = plan.tunings(configured(), "mnist", "budgets")["cw"]
     planned = planned.model_copy(update={"budgets": (10, 20), "trials": 3})
     (attacked, _), (tuning, _) = contender.separate_samples(victim["images"], planned, 0)
     assert (len(attacked), len(tuning)) == (8, 4) and not set(attacked) & set(tuning)
-    contender.main(planned, rows=tmp_path / "cw.csv", **victim)
+    call(contender.main, tuning=planned, rows=tmp_path / "cw.csv", **victim)
     rows = pd.read_csv(tmp_path / "cw.csv")
     assert rows.image.tolist() == 2 * attacked.tolist() and (rows.passes <= rows.budget).all()
     assert (rows.predicted != rows.label).all()
-    assert read_record(tmp_path / "cw.csv").settings["chosen"]["20"].keys() == planned.ranges.keys()
+    assert read_record(tmp_path / "cw.csv").chosen["20"].keys() == planned.ranges.keys()
 
 
 def test_a_stopped_study_repeats_no_finished_attack(victim, tmp_path, monkeypatch):
     victim = victim | {"compute": Compute(device="cpu")}  # the others use a GPU if there is one
     attacks = {name: {"kind": name, "steps": 3} for name in ("ddn", "fmn", "cw")}
-    planned = plan.Study(experiment="mnist", images=5, attacks=attacks)
-    study.main(planned, split="test", rows=tmp_path / "whole.csv", **victim)
-    calls, real = [], parts.Bench.rows
+    planned = Study(experiment="mnist", images=5, attacks=attacks)
+    call(study.main, study=planned, split="test", rows=tmp_path / "whole.csv", **victim)
+    calls, real = [], study.audited
 
-    def stopping(self, attack, *others):
+    def stopping(job, attack, *others, **options):
         calls.append(attack.kind)
         if calls == ["ddn", "fmn"]:
             raise KeyboardInterrupt
-        return real(self, attack, *others)
+        return real(job, attack, *others, **options)
 
-    monkeypatch.setattr(parts.Bench, "rows", stopping)
+    monkeypatch.setattr(study, "audited", stopping)
     with pytest.raises(KeyboardInterrupt):
-        study.main(planned, split="test", rows=tmp_path / "cut.csv", **victim)
-    study.main(planned, split="test", rows=tmp_path / "cut.csv", **victim)
+        call(study.main, study=planned, split="test", rows=tmp_path / "cut.csv", **victim)
+    call(study.main, study=planned, split="test", rows=tmp_path / "cut.csv", **victim)
     assert calls == ["ddn", "fmn", "fmn", "cw"]
     whole, cut = (
         pd.read_csv(tmp_path / f"{x}.csv").drop(columns="seconds") for x in ("whole", "cut")
@@ -134,8 +133,10 @@ def test_a_stopped_study_repeats_no_finished_attack(victim, tmp_path, monkeypatc
 
 def test_the_order_study_tells_equal_orders_from_different_ones(victim, tmp_path):
     config = configured("order_sweep: {steps: 5, orders: [1.2, 1.9, 1.9]}")
-    settings = {"attack": config.pets.attacks["fogdm"], "sweep": config.order_sweep}
-    order_study.main(split="test", count=2, rows=tmp_path / "orders.csv", **settings, **victim)
+    settings = {"attack": config.experiment("pets").attacks["fogdm"], "sweep": config.order_sweep}
+    call(
+        order_study.main, split="test", count=2, rows=tmp_path / "orders.csv", **settings, **victim
+    )
     rows = pd.read_csv(tmp_path / "orders.csv")
     assert rows.image.nunique() == 2 and rows.order.tolist() == [1.2, 1.9, 1.9] * 2
     assert rows.twins.tolist() == [0, 1, 1] * 2
@@ -143,7 +144,7 @@ def test_the_order_study_tells_equal_orders_from_different_ones(victim, tmp_path
 
 
 def test_the_toy_study_of_gradient_descent_is_its_closed_form(tmp_path):
-    toy_study.main(tmp_path / "toy.csv")
+    call(toy_study.main, rows=tmp_path / "toy.csv")
     rows = pd.read_csv(tmp_path / "toy.csv").query("rule == 'gd'")
     assert (rows.bounded == (rows.rate < 0.5)).all()
     rows = rows[rows.rate.between(0.01, 0.49)]
@@ -159,6 +160,8 @@ def test_the_audit_fits_a_users_trained_weights(tmp_path):
     own = {name: {"network": network} for name in ("pets", "mnist")}
     config = load(merge(RAW, own | {"scale": "small"}))
     data = config.experiment("pets_held_out").data
-    assert data == config.pets.data.model_copy(update={"test_images": data.test_images})
+    assert data == config.experiment("pets").data.model_copy(
+        update={"test_images": data.test_images}
+    )
     assert plan.retrained(config) == []
     assert configured("scale: small").experiment("pets_held_out").data.size != data.size

@@ -1,15 +1,13 @@
 """Made-up runs whose records say all that a full run's would, over few rows."""
 
-from functools import cache, partial
-
 from report.made_up_runs import PAPER, MadeUp
 
 from advrepro.analysis.published import read_published
 from advrepro.claims.claim import read_claims
-from advrepro.papers.evidence import Evidence
-from advrepro.papers.departures import Reference
 from advrepro.claims.ledger import decide
-from advrepro.claims.readings import read
+from advrepro.papers.departures import Reference
+from advrepro.papers.evidence import Evidence
+from advrepro.papers.ledger import reader_of
 
 CLAIMS = {claim.id: claim for claim in read_claims(PAPER / "claims.yaml")}
 PUBLISHED = read_published(PAPER / "published.csv")
@@ -26,13 +24,13 @@ class Faithful(MadeUp):
         return record.model_copy(update={"shape": (record.shape[0], side, side)})
 
 
-def evidence_in(results, stems=None):
+def evidence_in(results, locations=None):
     records = (results / "runs").rglob("*.json")
     found = (path.relative_to(results).with_suffix("").as_posix() for path in records)
-    return Evidence(results, found if stems is None else stems, REFERENCE)
+    return Evidence(results, found if locations is None else locations, REFERENCE)
 
 
 def decided(evidence, *ids):
     """The rows of these claims, or of all, by id."""
-    reader = cache(partial(read, evidence=evidence))
+    reader = reader_of(evidence)
     return {key: decide(CLAIMS[key], reader, PUBLISHED) for key in ids or CLAIMS}

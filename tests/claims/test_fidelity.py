@@ -7,38 +7,12 @@ from claims.faithful_runs import Faithful, decided, evidence_in
 from report.made_up_runs import configured
 
 from advrepro.runs import layout
-from advrepro.papers.audit import plan
 
 pytestmark = pytest.mark.usefixtures("few_resamples")
 
 
-def table(made):
-    made.attacks("pets")
-
-
-def study(made):
-    made.victim("mnist")
-    made.study(
-        layout.STUDY.format(study="mnist_all"), plan.studies(made.config, "mnist")["mnist_all"]
-    )
-
-
-def contest(made):
-    made.victim("mnist")
-    for name, contender in plan.contenders(made.config, "mnist", "budgets").items():
-        stem = layout.CONTENDER.format(dataset="mnist", contest="budgets", attack=name)
-        made.contender(stem, "mnist", contender)
-
-
-def orders(made):
-    made.victim("pets")
-    made.order_study()
-
-
-def training(made):
-    made.audit_training()
-
-
+TOY, TABLE, STUDY = "toy", "pets/attacks/*", "audit/studies/mnist_all"
+CONTEST, ORDERS, TRAINING = "audit/mnist/budgets/*", "audit/orders", "cifar10/mirp/*"
 MIRP = {"audit": {"training": {"cifar10": ["mirp"], "cifar100": None}}}
 PANEL = {"rule": "gd", "rate": 1, "steps": 9}
 FEWER = "fewer images than the test needs"
@@ -53,51 +27,49 @@ def cifar(**parts):
 
 
 @pytest.mark.parametrize(
-    ("make", "claim", "settings", "doubt"),
+    ("runs", "claim", "settings", "departure"),
     [
-        (Faithful.toy, 10, {"toy": {"fogdm_figure5": [PANEL] * 3}}, "an altered panel"),
-        (table, 16, pets(data={"source": "photos"}), "stand-in data"),
-        (table, 16, pets(data={"train_images": 700}), "part of the dataset"),
-        (table, 16, pets(data={"size": 160}), "another image size"),
-        (table, 16, pets(data={"test_images": 100}), "another split"),
-        (table, 16, pets(network={"architecture": "resnet18"}), "an altered network"),
-        (table, 16, pets(recipe={"epochs": 2}), "an altered recipe"),
-        (table, 16, pets(sample={"images": 999}), FEWER),
-        (table, 18, pets(attacks={"fogdm": {"anneal": True}}), "an altered attack"),
-        (table, 18, pets(attacks={"cw": {"kind": "gsdm"}}), "an altered attack"),
-        (study, 26, {"mnist": {"network": {"weights": "random"}}}, "an altered network"),
-        (study, 26, {"mnist": {"attacks": {"fogdm": {"c": 4}}}}, "an altered attack"),
-        (study, 27, {"audit": {"mnist": {"study_images": 1000}}}, FEWER),
-        (contest, 38, {"audit": {"mnist": {"images": 100}}}, FEWER),
-        (contest, 38, {"audit": {"mnist": {"trials": 3}}}, "less tuning than the test needs"),
-        (orders, 25, {"order_sweep": {"orders": [1.7, 1.8]}}, "an altered sweep"),
-        (orders, 25, {"audit": {"order_images": 4}}, FEWER),
-        (training, 39, {"audit": MIRP["audit"] | {"seeds": [0, 1]}}, "fewer than 3 seeds"),
-        (training, 39, MIRP | {"methods": {"mirp": {"steps": 4}}}, "an altered method"),
-        (training, 56, MIRP | {"methods": {"mirp": {"radius": "4/255"}}}, "another radius"),
-        (training, 39, cifar(evaluation={"restarts": 2}), "an altered evaluation"),
-        (training, 39, cifar(evaluation={"images": 500}), FEWER),
-        (training, 56, cifar(evaluation={"images": 500}), FEWER),
+        (TOY, 10, {"toy": {"fogdm_figure5": [PANEL] * 3}}, "an altered panel"),
+        (TABLE, 16, pets(data={"source": "photos"}), "stand-in data"),
+        (TABLE, 16, pets(data={"train_images": 700}), "part of the dataset"),
+        (TABLE, 16, pets(data={"size": 160}), "another image size"),
+        (TABLE, 16, pets(data={"test_images": 100}), "another split"),
+        (TABLE, 16, pets(network={"architecture": "resnet18"}), "an altered network"),
+        (TABLE, 16, pets(recipe={"epochs": 2}), "an altered recipe"),
+        (TABLE, 16, pets(sample={"images": 999}), FEWER),
+        (TABLE, 18, pets(attacks={"fogdm": {"anneal": True}}), "an altered attack"),
+        (TABLE, 18, pets(attacks={"cw": {"kind": "gsdm"}}), "an altered attack"),
+        (STUDY, 26, {"mnist": {"network": {"weights": "random"}}}, "an altered network"),
+        (STUDY, 26, {"mnist": {"attacks": {"fogdm": {"c": 4}}}}, "an altered attack"),
+        (STUDY, 27, {"audit": {"mnist": {"study_images": 1000}}}, FEWER),
+        (CONTEST, 38, {"audit": {"mnist": {"images": 100}}}, FEWER),
+        (CONTEST, 38, {"audit": {"mnist": {"trials": 3}}}, "less tuning than the test needs"),
+        (ORDERS, 25, {"order_sweep": {"orders": [1.7, 1.8]}}, "an altered sweep"),
+        (ORDERS, 25, {"audit": {"order_images": 4}}, FEWER),
+        (TRAINING, 39, {"audit": MIRP["audit"] | {"seeds": [0, 1]}}, "fewer than 3 seeds"),
+        (TRAINING, 39, MIRP | {"methods": {"mirp": {"steps": 4}}}, "an altered method"),
+        (TRAINING, 56, MIRP | {"methods": {"mirp": {"radius": "4/255"}}}, "another radius"),
+        (TRAINING, 39, cifar(evaluation={"restarts": 2}), "an altered evaluation"),
+        (TRAINING, 39, cifar(evaluation={"images": 500}), FEWER),
+        (TRAINING, 56, cifar(evaluation={"images": 500}), FEWER),
     ],
 )
-def test_a_departure_is_named_and_its_numbers_are_kept(make, claim, settings, doubt, tmp_path):
-    make(Faithful(configured(scale="paper", **settings), tmp_path, full_size=True))
+def test_a_departure_is_named_and_its_numbers_are_kept(runs, claim, settings, departure, tmp_path):
+    Faithful(configured(scale="paper", **settings), tmp_path, full_size=True).make(runs)
     found = decided(evidence_in(tmp_path), claim)[claim]
     assert (found["verdict"], found["comparisons_tested"]) == ("not tested", 0)
-    assert found["reason"].startswith(f"The runs used {doubt}.")
+    assert found["reason"].startswith(f"The runs used {departure}.")
     assert found["measured"]
 
 
 def test_the_toy_claims_are_decided_at_any_scale(tmp_path):
-    made = Faithful(configured(scale="demo"), tmp_path)
-    made.toy()
-    made.toy_study()
+    Faithful(configured(scale="demo"), tmp_path).make("toy", "audit/toy")
     rows = decided(evidence_in(tmp_path), *range(1, 14))
     assert "not tested" not in {row["verdict"] for row in rows.values()}
 
 
-def trained(evidence, method, stem=layout.TRAINING):
-    return evidence.run(stem.format(experiment="cifar10", method=method, seed=0))
+def trained(evidence, method, location=layout.TRAINING):
+    return evidence.run(location.format(experiment="cifar10", method=method, seed=0))
 
 
 def test_a_setting_that_a_record_lacks_is_at_its_default(world):
@@ -112,15 +84,17 @@ def test_a_setting_that_a_record_lacks_is_at_its_default(world):
 def test_a_users_code_under_our_name_is_an_alteration(world):
     evidence = evidence_in(world.results)
     trained(evidence, "mirp").record.settings["threat"]["method"]["code"] = "mine.py:train"
-    cw = evidence.run(layout.ATTACK.format(experiment="pets", attack="cw"))
-    cw.record.settings["attack"] = {"kind": "own", "name": "mine.py:attack", "arguments": {}}
+    cw = evidence.run(layout.ATTACK.format(experiment="pets", method="cw"))
+    cw.record.settings["attack"] = {"kind": "own", "code": "mine.py:attack", "arguments": {}}
     reasons = [row["reason"] for row in decided(evidence, 18, 39).values()]
     assert reasons == ["The runs used an altered attack.", "The runs used an altered method."]
 
 
 def test_one_seed_decides_a_ratio_of_times_but_only_on_one_machine(world):
     evidence = evidence_in(world.results)
-    evidence.runs = {stem: run for stem, run in evidence.runs.items() if "seed0" in stem}
+    evidence.runs = {
+        location: run for location, run in evidence.runs.items() if "seed0" in location
+    }
     assert decided(evidence, 52)[52]["verdict"] == "calibrated"
     trained(evidence, "pgd").record.environment.hardware = "A slide rule"
     assert decided(evidence, 52)[52]["reason"].endswith("The runs used different hardware.")
@@ -130,7 +104,7 @@ def test_only_what_reads_the_probe_or_autoattack_depends_on_them(world):
     evidence = evidence_in(world.results)
     trained(evidence, "carry_momentum").record.settings["probe"]["steps"] = 1
     trained(evidence, "mirp").record.settings["probe"]["steps"] = 1
-    trained(evidence, "mirp", layout.AUTOATTACK).record.settings["images"] = 20
+    trained(evidence, "mirp", layout.AUTOATTACK).record.settings["count"] = 20
     rows = decided(evidence, 39, 44, 46)
     assert [x["comparisons"] - x["comparisons_tested"] for x in rows.values()] == [0, 1, 1]
 

@@ -9,11 +9,13 @@ import pytest
 from claims.faithful_runs import CLAIMS, decided, evidence_in
 from report.made_up_runs import PAPER, configured
 
-from advrepro.runs import layout
 from advrepro.claims.claim import Comparison
-from advrepro.claims.ledger import ledger, read_ledger, write_ledger
-from advrepro.claims.readings import read
-from advrepro.claims.stems import ledger_stems, part_stems
+from advrepro.claims.ledger import read_ledger, write_ledger
+from advrepro.papers.audit.runs import ORDER_STUDY, STUDY, TUNED
+from advrepro.papers.catalogue import all_ledger_runs, ledger_runs
+from advrepro.papers.fogdm.runs import TOY
+from advrepro.papers.ledger import ledger, reader_of
+from advrepro.runs import layout
 
 pytestmark = pytest.mark.usefixtures("few_resamples")
 
@@ -26,10 +28,12 @@ def test_the_claims_are_numbered_as_the_docs_say():
 
 
 def test_each_claim_is_decided_by_the_command_that_it_quotes(world):
-    stems, tested = part_stems(world.config), set()
-    assert not [stem for stem in stems["mnist"] if "pets" in stem or "cifar" in stem]
-    for part in stems:
-        table = ledger(world.results, stems[part], PAPER, part)
+    locations, tested = ledger_runs(world.config), set()
+    assert not [
+        location for location in locations["mnist"] if "pets" in location or "cifar" in location
+    ]
+    for part in locations:
+        table = ledger(world.results, locations[part], PAPER, part)
         assert table.command.str.contains(f"audit_{part}").all()
         assert (table[["published", "measured", "rule"]] != "").all(axis=None)
         tested |= set(table.id[table.comparisons_tested == table.comparisons])
@@ -37,10 +41,10 @@ def test_each_claim_is_decided_by_the_command_that_it_quotes(world):
 
 
 def test_every_number_beside_a_claim_can_be_read(world):
-    evidence = evidence_in(world.results, ledger_stems(world.config))
+    evidence = evidence_in(world.results, all_ledger_runs(world.config))
     shown = [each for claim in CLAIMS.values() for each in claim.beside]
     for comparison in (x for each in shown for x in each.comparisons().values()):
-        assert read(comparison, evidence).doubts == (), comparison
+        assert reader_of(evidence)(comparison).departures == (), comparison
 
 
 def flatten_every_result(evidence):
@@ -48,18 +52,21 @@ def flatten_every_result(evidence):
     same = {"u1": 1.0, "u2": 1.0, "steps_1e-2": 9, "settle_u1": 9, "settle_u2": 9, "twins": 1}
     same |= {"l2": 99.0, "relative": 0.9, "psnr": 9.0, "background": 0.5, "apart_after": 0.0}
     same |= {"seconds": 1.0, "train_accuracy": 0.5, "robust_accuracy": 0.5}
-    for stem, run in evidence.runs.items():
+    for location, run in evidence.runs.items():
         rows = run.rows
         for column in same.keys() & set(rows):
             rows[column] = same[column]
         if "label" in rows:
-            rows["clean"], rows["predicted"] = rows.label, rows.label + ("/attacks/" not in stem)
-            rows["wong"] = rows.label + ("/fgsm/" in stem)
-        run.record.seconds = 0.5 if "/standard/" in stem else 1.0
+            rows["clean"], rows["predicted"] = (
+                rows.label,
+                rows.label + ("/attacks/" not in location),
+            )
+            rows["wong"] = rows.label + ("/fgsm/" in location)
+        run.record.seconds = 0.5 if "/standard/" in location else 1.0
     evidence.victim("pets").data.classes.pop()
-    orders = evidence.run(layout.ORDER_STUDY).rows
+    orders = evidence.run(ORDER_STUDY).rows
     orders["relative"] = orders.order
-    variants = evidence.run(layout.STUDY.format(study="pets_variants")).rows
+    variants = evidence.run(STUDY.format(study="pets_variants")).rows
     variants.loc[variants.variant == "fogdm_c16", "relative"] = 0.1
 
 
@@ -72,13 +79,13 @@ def test_every_claim_can_fail(world):
 
 
 def number(evidence, *comparison):
-    return read(Comparison(*comparison), evidence).estimate
+    return reader_of(evidence)(Comparison(*comparison)).estimate
 
 
 def test_images_are_paired_by_their_number_and_not_their_place(world):
     evidence = evidence_in(world.results)
-    every = evidence.run(layout.STUDY.format(study="mnist_all")).rows
-    variants = evidence.run(layout.STUDY.format(study="mnist_variants")).rows
+    every = evidence.run(STUDY.format(study="mnist_all")).rows
+    variants = evidence.run(STUDY.format(study="mnist_variants")).rows
     every["relative"] = every.image + 0.5
     variants["image"] = variants.image.to_numpy()[::-1] + 150
     variants["relative"] = variants.image
@@ -88,26 +95,26 @@ def test_images_are_paired_by_their_number_and_not_their_place(world):
 
 def test_psnr_follows_from_the_distance_and_the_shape(world):
     evidence = evidence_in(world.results)
-    rows = evidence.run(layout.ATTACK.format(experiment="pets", attack="cw")).rows
+    rows = evidence.run(layout.ATTACK.format(experiment="pets", method="cw")).rows
     rows["l2"] = np.linalg.norm(np.full((3, 299, 299), 0.01))
     rows.loc[:9, "l2"] = 0
-    assert number(evidence, "psnr table pets cw").value == pytest.approx(40)
+    assert number(evidence, "median_psnr table pets cw").value == pytest.approx(40)
 
 
-def contender(evidence, attack):
-    return evidence.run(layout.CONTENDER.format(dataset="mnist", contest="budgets", attack=attack))
+def tuned(evidence, attack):
+    return evidence.run(TUNED.format(experiment="mnist", contest="budgets", method=attack))
 
 
 def test_one_dataset_refutes_the_lead_over_the_best_rival(world):
-    evidence = evidence_in(world.results, part_stems(world.config)["mnist"])
+    evidence = evidence_in(world.results, ledger_runs(world.config)["mnist"])
     for attack, distance in {"fogdm": 1e-3, "fmn": 2e-3}.items():
-        rows = contender(evidence, attack).rows
+        rows = tuned(evidence, attack).rows
         rows["predicted"], rows["l2"] = rows.label + 1, distance
     found = decided(evidence, 38)[38]
     assert (found["verdict"], found["comparisons_tested"]) == ("not tested", 4)
     assert "budget 10: 0.500 [0.500, 0.500] (FMN)" in found["measured"]
 
-    rows = contender(evidence, "fogdm").rows
+    rows = tuned(evidence, "fogdm").rows
     rows["predicted"] = rows.label
     found = decided(evidence, 38)[38]
     assert found["verdict"] == "fails"
@@ -124,15 +131,15 @@ def test_seeds_that_collapse_are_counted_apart(world):
         where = {"experiment": "cifar100", "method": "mirp", "seed": seed}
         evidence.run(layout.TRAINING.format(**where)).rows.loc[20:, "robust_accuracy"] = 0
         evidence.run(layout.ROBUSTNESS.format(**where)).rows["wong"] = -2
-        found = read(mirp, evidence)
-        assert not found.doubts and (found.estimate.value > 40) == survivors
+        found = reader_of(evidence)(mirp)
+        assert not found.departures and (found.estimate.value > 40) == survivors
     assert "† cifar100 mirp, seed 0: collapsed in epoch 21" in decided(evidence, 42)[42]["beside"]
 
 
 def test_orders_are_not_credited_with_what_adam_does_alone(world):
     evidence = evidence_in(world.results)
     assert decided(evidence, 25)[25]["verdict"] == "holds"
-    evidence.run(layout.ORDER_STUDY).rows["control_apart"] = 1.0
+    evidence.run(ORDER_STUDY).rows["control_apart"] = 1.0
     assert decided(evidence, 25)[25]["verdict"] == "inconclusive"
 
 
@@ -145,14 +152,14 @@ def test_a_failed_masking_check_shows_beside_the_verdict(world):
 
 def test_a_run_that_is_not_planned_is_not_read(world):
     config = configured(scale="paper", audit=None, mnist={"attacks": {"cw": None}})
-    table = ledger(world.results, ledger_stems(config), PAPER).set_index("id")
+    table = ledger(world.results, all_ledger_runs(config), PAPER).set_index("id")
     assert set(table.reason[[20, 27, 38, 49, 56]]) == {"Not run."}
     assert table.reason[39] == "The runs used fewer than 3 seeds."
     assert table.verdict[16] == "fails"
 
 
 def test_the_file_reads_back_as_written_and_holds_no_formula(world, tmp_path):
-    table = ledger(world.results, [layout.TOY], PAPER)
+    table = ledger(world.results, [TOY], PAPER)
     table.loc[:3, "reason"] = ["=1+1", "'@x", "nan", "-2\n+3"]
     write_ledger(table, tmp_path / "claims.csv")
     pd.testing.assert_frame_equal(read_ledger(tmp_path / "claims.csv"), table)

@@ -16,9 +16,9 @@ INF = math.inf
 ACCURACY = "accuracy trained cifar10 mirp"  # published as 50.59
 
 
-def reading(value, low=None, high=None, doubts=()):
+def reading(value, low=None, high=None, departures=()):
     estimate = Estimate(value) if low is None else Estimate(value, low, high, "t_seeds")
-    return Reading(estimate, 2, doubts, (), "")
+    return Reading(estimate, 2, departures, (), "")
 
 
 def row(checks, readings, **fields):
@@ -70,7 +70,7 @@ def test_a_number_gets_its_verdict(test, numbers, verdict, rule):
     assert calibrated["verdict"] == verdict.replace("holds", "calibrated")
     assert (calibrated["reason"] == "Chosen.") == (verdict == "holds")
 
-    doubted = row([check], {ACCURACY: reading(*numbers, doubts=("fewer than 3 seeds",))})
+    doubted = row([check], {ACCURACY: reading(*numbers, departures=("fewer than 3 seeds",))})
     assert (doubted["verdict"], doubted["measured"]) == ("not tested", found["measured"])
     assert doubted["reason"] == "The runs used fewer than 3 seeds."
 

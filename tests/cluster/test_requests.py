@@ -42,7 +42,9 @@ def paper(tmp_path_factory):
 
 def test_only_rules_that_run_a_network_ask_for_a_gpu_and_claim_it(paper):
     assert {rule for rule, job in paper.items() if job.get("gpu") == "1"} == ON_A_GPU
-    assert {rule for rule, job in paper.items() if "advrepro.core.gpus 1 " in job["text"]} == ON_A_GPU
+    assert {
+        rule for rule, job in paper.items() if "advrepro.core.gpus 1 " in job["text"]
+    } == ON_A_GPU
     assert all("threads: 4" in paper[rule]["text"] for rule in ON_A_GPU)
 
 

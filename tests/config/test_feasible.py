@@ -6,13 +6,13 @@ from pathlib import Path
 import pytest
 
 from advrepro.config.as_typed import parse
-from advrepro.data.settings import DataSettings
-from advrepro.config.schema import HELD_OUT
 from advrepro.config.load import load
 from advrepro.config.nested import shipped
-from advrepro.data.class_lists import known_classes
-from advrepro.data.stand_ins import PHOTOGRAPHS
+from advrepro.config.schema import HELD_OUT
 from advrepro.core.errors import InputError
+from advrepro.data.contents import known_classes
+from advrepro.data.settings import DataSettings
+from advrepro.data.stand_ins import PHOTOGRAPHS
 
 KEPT = Path(__file__).parents[2] / "paper/results/cpu_small/runs"
 FILE = "weights: mine.pt, standardise: none"
@@ -33,10 +33,13 @@ def with_settings(text, scale="small"):
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ("cifar10: {evaluation: {step: 2/255, steps: 500}}", "evaluation.step: .*in radii"),
+        (
+            "cifar10: {evaluation: {step: 2/255, steps: 500}}",
+            "evaluation.step: is measured in radii",
+        ),
         ("cifar10: {evaluation: {step: 0.0078}}", "evaluation: 20 steps .* only 15.6%"),
         ("cifar100: {probe: {step: 0.01}}", "probe: 10 steps .* only 10.0%"),
-        ("cifar10: {probe: {step: 8}}", "probe.step: .*in radii"),
+        ("cifar10: {probe: {step: 8}}", "probe: step is measured in radii"),
         (f"cifar10: {{network: {{{FILE}, train: false}}}}", "cifar10: network.train: false"),
         (
             f"mnist:\n network: {{{FILE}, train: on}}\n recipe: {{standardise_in_training: none}}",

@@ -8,9 +8,9 @@ from PIL import Image
 
 from advrepro.config.load import load
 from advrepro.config.nested import merge, shipped
+from advrepro.core.errors import InputError
 from advrepro.data.dataset import save_dataset
 from advrepro.data.prepare import prepare
-from advrepro.core.errors import InputError
 from advrepro.runs.samples import first_of_each
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

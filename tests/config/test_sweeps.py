@@ -6,8 +6,8 @@ import pytest
 import yaml
 
 from advrepro.config.load import load
-from advrepro.config.sweeps import expand
 from advrepro.config.nested import merge, shipped
+from advrepro.config.sweeps import expand
 from advrepro.core.errors import InputError
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

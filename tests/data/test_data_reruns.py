@@ -7,9 +7,10 @@ from pathlib import Path
 
 from PIL import Image
 
-from advrepro.data.settings import DataSettings
-from advrepro.data import needs, published
+from advrepro.data import published
+from advrepro.data.contents import images_checksum
 from advrepro.data.dataset import read_record
+from advrepro.data.settings import DataSettings
 
 SNAKEFILE = Path(__file__).parents[2] / "Snakefile"
 TARGET = "results/demo/images/pets.safetensors"
@@ -20,25 +21,14 @@ def add(path: Path) -> None:
     Image.new("RGB", (4, 4)).save(path)
 
 
-def test_downloading_pets_does_not_change_their_fingerprint(tmp_path, monkeypatch):
-    monkeypatch.setattr(published, "PETS_IMAGES", 2)
-    data = DataSettings(source="pets", size=8)
-    fingerprints = [needs.fingerprint(data, tmp_path)]
-    for name in ("pug_1.jpg", "pug_2.jpg"):
-        add(tmp_path / published.PETS_FOLDER / name)
-        fingerprints.append(needs.fingerprint(data, tmp_path))
-    none, some, whole = fingerprints
-    assert none == whole != some
-
-
-def test_a_folders_fingerprint_follows_its_images(tmp_path):
+def test_a_folders_checksum_follows_its_images(tmp_path):
     data = DataSettings(source="folder", size=8, path=tmp_path)
     add(tmp_path / "a/1.png")
-    first = needs.fingerprint(data, Path())
+    first = images_checksum(data, Path())
     (tmp_path / "a/.DS_Store").touch()
-    assert needs.fingerprint(data, Path()) == first
+    assert images_checksum(data, Path()) == first
     (tmp_path / "a").rename(tmp_path / "b")
-    assert needs.fingerprint(data, Path()) != first
+    assert images_checksum(data, Path()) != first
 
 
 def test_a_moved_data_dir_prepares_nothing_and_a_new_image_does(tmp_path):
@@ -59,6 +49,9 @@ def test_a_moved_data_dir_prepares_nothing_and_a_new_image_does(tmp_path):
     add(tmp_path / "moved" / published.PETS_FOLDER / "boxer_1.jpg")
     snakemake("moved")
     assert read_record(tmp_path / TARGET).classes == ["Bengal", "boxer", "pug"]
+    written = snakemake("moved")
+    Image.new("RGB", (4, 4), "red").save(tmp_path / "moved" / published.PETS_FOLDER / "pug_1.jpg")
+    assert snakemake("moved") > written
 
     # The remedy that the messages give for files that have gone from data_dir.
     (tmp_path / TARGET).unlink()

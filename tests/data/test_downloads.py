@@ -14,13 +14,13 @@ import numpy as np
 import pytest
 
 from advrepro.core import progress
-from advrepro.data.settings import DataSettings
+from advrepro.core.errors import InputError
 from advrepro.data import downloads, published
 from advrepro.data.archives import unpack
 from advrepro.data.checkpoints import CHECKPOINTS, checkpoint_path
 from advrepro.data.downloads import download
 from advrepro.data.prepare import prepare
-from advrepro.core.errors import InputError
+from advrepro.data.settings import DataSettings
 
 GOOD = b"the published bytes"
 KAGGLE = "/v1/datasets.DatasetApiService/DownloadDataset"

@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 from PIL import ExifTags, Image, PngImagePlugin
 
-from advrepro.data.settings import DataSettings
+from advrepro.core.errors import InputError
 from advrepro.data import decode
 from advrepro.data.dataset import save_dataset
 from advrepro.data.prepare import prepare
-from advrepro.core.errors import InputError
+from advrepro.data.settings import DataSettings
 from advrepro.runs.samples import first_of_each
 
 ORANGE = Image.new("RGB", (30, 20), (200, 100, 0))

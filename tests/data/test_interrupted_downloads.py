@@ -12,9 +12,9 @@ import zipfile
 
 import pytest
 
+from advrepro.core.errors import InputError
 from advrepro.data import downloads, published
 from advrepro.data.fetch import fetch, from_url
-from advrepro.core.errors import InputError
 
 PART = 1 << 16
 FILE, OTHER = (random.Random(seed).randbytes(8 * PART) for seed in (0, 1))

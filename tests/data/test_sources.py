@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from advrepro.data.settings import DataSettings
+from advrepro.core.errors import InputError
 from advrepro.data import published
 from advrepro.data.dataset import read_record, read_split
 from advrepro.data.prepare import prepare
+from advrepro.data.settings import DataSettings
 from advrepro.data.subsets import hold_out, subset
-from advrepro.core.errors import InputError
 from advrepro.jobs.prepare import main
 
 RARE = np.array([0] * 97 + [1, 2, 2])
@@ -72,7 +72,7 @@ def test_cifar10(published_data):
 
 def test_pets_match_the_authors_classes_and_pixels(published_data):
     data = DataSettings(source="pets", size=32, merge_breeds=True, complete=False)
-    train, test, record = prepare(data, published_data, threads=2)
+    train, test, record = prepare(data, published_data)
     paths = sorted((published_data / published.PETS_FOLDER).glob("*.jpg"), key=lambda p: p.name)
     assert (len(train), len(test), len(record.classes)) == (len(paths), 0, 35)
     assert record.classes[:3] == ["Abyssinian", "american", "basset"]

@@ -5,8 +5,8 @@ import torch
 from toys import ATTACKS, inputs_for, l2, seeded, small_net
 
 from advrepro import evaluate
-from advrepro.training.settings import Method, Recipe, Threat
 from advrepro.runs.saved_state import SavedState
+from advrepro.training.settings import Method, Recipe, Threat
 from advrepro.training.trainer import Trainer
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")

@@ -5,15 +5,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
-from pydantic import validate_call
 from toys import seeded
 
-from advrepro.models.settings import Network
-from advrepro.data.dataset import Split, save_dataset
 from advrepro.core.errors import InputError
-from advrepro.jobs import train
-from advrepro.models.build import load_trained
+from advrepro.data.dataset import Split, save_dataset
 from advrepro.data.record import DataRecord
+from advrepro.jobs import command, train
+from advrepro.models.build import load_trained
+from advrepro.models.settings import Network
 
 PATTERNS = seeded(lambda: torch.randn(1000, 3, 8, 8).sign())
 RECIPE = {"optimiser": "adam", "epochs": 1, "batch_size": 30, "rate": 0.001}
@@ -48,7 +47,9 @@ def answers(classes, rows, /, each=5, beside=None, **settings):
     torch.save({"model": {"weight": rows.flatten(1)}} | (beside or {}), "best.pt")
     network = Network(architecture="net.py:Net", weights="best.pt", standardise="none", **settings)
     files = {"images": "images", "weights": "weights", "rows": "victim.csv"}
-    validate_call(train.main)(network, RECIPE, 0, {"device": "cpu"}, **files)
+    command.call(
+        train.main, network=network, recipe=RECIPE, seed=0, compute={"device": "cpu"}, **files
+    )
     logits = load_trained(network, record, Path("weights"))(pixels / 255)
     return logits.argmax(1).tolist(), logits.shape[1]
 
@@ -74,7 +75,7 @@ def test_an_order_is_advised_only_if_it_is_certain():
 def test_an_order_that_is_wrong_in_a_few_places_is_refused():
     classes = {f"c{number:03}": number for number in range(200)}
     listed = [*reversed(list(classes)[:10]), *list(classes)[10:]]
-    with pytest.raises(InputError, match="another order"):
+    with pytest.raises(InputError, match=r"on 95% .* 100% with network.classes: imagefolder"):
         answers(classes, PATTERNS[:200], classes=listed)
 
 

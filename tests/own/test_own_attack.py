@@ -13,9 +13,8 @@ from torch.nn.functional import cross_entropy
 from toys import Then, inputs_for, small_net
 
 from advrepro import evaluate
-from advrepro.attacks.settings import runnable
 from advrepro.attacks.own import Own
-from advrepro.attacks.settings import AttackSettings
+from advrepro.attacks.settings import AttackSettings, runnable
 from advrepro.core.errors import InputError
 
 ROOT = Path(__file__).parents[2]

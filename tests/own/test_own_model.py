@@ -10,22 +10,23 @@ import timm
 import torch
 import torchvision
 import yaml
-from pydantic import ValidationError, validate_call
+from pydantic import ValidationError
 from safetensors.torch import save_file, save_model
 from toys import seeded
 
-from advrepro.core import user_code
-from advrepro.runs.results import Run
 from advrepro.config.load import load, merge
-from advrepro.models.settings import Network
+from advrepro.core import user_code
+from advrepro.core.errors import InputError
 from advrepro.data.checkpoints import checkpoint_path
 from advrepro.data.dataset import Split, save_dataset
 from advrepro.data.downloads import download
-from advrepro.core.errors import InputError
-from advrepro.jobs import train
-from advrepro.models.build import build, load_trained
 from advrepro.data.record import DataRecord
+from advrepro.jobs import command, train
+from advrepro.models.build import build, load_trained
+from advrepro.models.libraries import download_pretrained
+from advrepro.models.settings import Network
 from advrepro.report.captions import describe_model
+from advrepro.runs.results import Result
 
 ROOT = Path(__file__).parents[2]
 CLASSES = ["ant", "Bee", "cat"]  # each is bright in its own channel
@@ -82,9 +83,10 @@ def saved(content, factory="pooled", **network):
 def victim(network, checkpoint=None, recipe=RECIPE):
     """The model as the attack jobs load it, and its caption."""
     files = {"images": "images", "weights": "weights", "rows": "victim.csv"}
-    validate_call(train.main)(network, recipe, 0, {"device": "cpu"}, checkpoint=checkpoint, **files)
+    settings = {"network": network, "recipe": recipe, "seed": 0, "compute": {"device": "cpu"}}
+    command.call(train.main, checkpoint=checkpoint, **settings, **files)
     model = load_trained(network, record(), Path("weights")).eval()
-    return model, describe_model(Run(Path(), "victim"))
+    return model, describe_model(Result(Path(), "victim"))
 
 
 def answers(model):
@@ -202,10 +204,10 @@ def test_torchvisions_weights_come_through_its_own_cache(monkeypatch):
     monkeypatch.setattr(torch.hub, "get_dir", lambda: "hub")
     monkeypatch.setattr(torch.hub, "download_url_to_file", None)  # so that nothing is fetched
     with pytest.raises(InputError, match=f"Could not download {name}.*data/models/{name}"):
-        download(name, Path("data"))
+        download(name, Path("data"), download_pretrained)
     cached = Path(torchvision.models.SqueezeNet1_1_Weights.DEFAULT.url).name
     torch.save(source.state_dict(), f"hub/checkpoints/{cached}")
-    download(name, Path("data"))
+    download(name, Path("data"), download_pretrained)
     network = Network(architecture=name, weights="imagenet")
     model = build(network, record(), checkpoint_path(name, Path("data")))
     images = torch.rand(2, 3, 32, 32)
@@ -224,7 +226,7 @@ def test_torchvisions_weights_come_through_its_own_cache(monkeypatch):
 )
 def test_a_librarys_model_that_cannot_run_is_explained(name, message):
     with torch.device("meta"), pytest.raises(InputError, match=message):
-        build(Network(architecture=name, weights="random"), record())
+        build(Network(architecture=name, weights="random"), record(), device=torch.device("meta"))
 
 
 @pytest.mark.parametrize(

@@ -7,12 +7,12 @@ import torch
 from pydantic import ValidationError
 from toys import seeded, small_net
 
-from advrepro.training.settings import Method, Recipe, Threat
-from advrepro.models.settings import Network
 from advrepro.core.errors import InputError
+from advrepro.models.settings import Network
+from advrepro.runs.kinds import AdversarialTraining
 from advrepro.runs.saved_state import SavedState
-from advrepro.training.fingerprint import training_code
 from advrepro.training.own_method import OwnTrainer
+from advrepro.training.settings import Method, Recipe, Threat
 from advrepro.training.trainer import Trainer
 
 EXAMPLE = Path(__file__).parents[2] / "examples/own_training.py"
@@ -163,6 +163,9 @@ def test_settings_that_cannot_act_are_refused(method, message):
 
 def test_an_edit_changes_the_methods_fingerprint(written):
     def code(body):
-        return training_code(Network(architecture="lenet"), Method(code=written(FUNCTION + body)))
+        threat = Threat(method=Method(code=written(FUNCTION + body)), radius=0.03)
+        network = Network(architecture="lenet")
+        run = AdversarialTraining(network=network, threat=threat, seed=0, compute={})
+        return run.fingerprints()
 
     assert code("return images") == code("return images  # as is") != code("return images / 2")

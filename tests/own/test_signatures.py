@@ -4,8 +4,8 @@ import pytest
 from pydantic import ValidationError
 
 from advrepro.attacks.settings import OwnSettings
-from advrepro.training.settings import Method
 from advrepro.models.settings import Network
+from advrepro.training.settings import Method
 
 
 def attack(code, **settings):

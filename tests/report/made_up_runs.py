@@ -1,24 +1,22 @@
 """Runs with invented rows, in the formats that the real jobs write."""
 
+import time
 from dataclasses import dataclass
+from fnmatch import fnmatch
 from pathlib import Path
-from typing import Any, get_args
+from pkgutil import resolve_name
 
 import numpy as np
 import pandas as pd
 import yaml
-from pydantic_core import to_jsonable_python
 
-from advrepro.runs import layout
-from advrepro.report.items import CURVES, item_of
-from advrepro.papers.audit import plan
-from advrepro.data.settings import DataSettings
-from advrepro.config.schema import Compute, Config
-from advrepro.config.load import load, merge
-from advrepro.training.settings import Threat
-from advrepro.data.record import DataRecord
-from advrepro.runs.record import Environment, Record
 from advrepro.attacks.settings import MaskingChecks
+from advrepro.config.load import load
+from advrepro.data.record import DataRecord
+from advrepro.papers import catalogue
+from advrepro.report.experiment_items import experiment_items
+from advrepro.runs.currency import checksums_of
+from advrepro.runs.record import Environment, Record, read_record, write_record
 
 ROOT = Path(__file__).parents[2]
 PAPER = ROOT / "paper"
@@ -32,182 +30,161 @@ ENVIRONMENT = Environment(
 )
 
 
-def configured(**settings: Any) -> Config:
-    return load(merge(yaml.safe_load((ROOT / "config.yaml").read_bytes()), settings))
+def configured(**settings):
+    return load(yaml.safe_load((ROOT / "config.yaml").read_bytes()), settings)
+
+
+def item_of(name, config):
+    own = (item for each in config.experiments for item in experiment_items(config, each))
+    return (catalogue.report_items(config) | {item.name: item for item in own})[name]
+
+
+def files_of(item):
+    """All that it declares."""
+    stored = [f"{each}.{suffix}" for each in item.locations for suffix in ("csv", "json")]
+    return stored + [f"{each}.npz" for each in item.filled(item.pictures)]
+
+
+def drawn(made_up, name):
+    item = item_of(name, made_up.config)
+    return resolve_name(item.draw)(item, made_up.results)
 
 
 @dataclass
 class MadeUp:
     """With `full_size`, runs have the config's numbers of images, classes and epochs."""
 
-    config: Config
+    config: object
     results: Path
     classes: tuple[str, ...] = ("cat", "dog", "hen")
     full_size: bool = False
 
-    def __post_init__(self) -> None:
-        self.random = np.random.default_rng(0)
+    def __post_init__(self):
+        self.random, self.planned = np.random.default_rng(0), catalogue.plan(self.config)
+        self.made = {}
 
-    def everything(self) -> None:
-        self.papers()
-        self.audit()
+    def make(self, *patterns):
+        """The planned runs whose locations under runs/ match, and the trainings behind them."""
+        for location, run in self.planned.items():
+            if any(fnmatch(location.removeprefix("runs/"), pattern) for pattern in patterns):
+                self._make(run)
+        return self
 
-    def papers(self) -> None:
-        self.toy()
-        self.attacks("pets")
-        self.attacks("mnist")
-        self.sweep()
-        for entry in item_of(CURVES, self.config).entries:
-            for seed in self.config.training_seeds:
-                self.training(entry.experiment, entry.method, seed)
+    def everything(self):
+        return self._make_all(catalogue.report_runs(self.config))
 
-    def audit(self) -> None:
-        self.toy_study()
-        for dataset in plan.datasets(self.config):
-            self.audit_attacks(dataset)
-        if self.config.audit.pets:
-            self.order_study()
-        self.audit_training()
+    def papers(self):
+        items = catalogue.report_items(self.config).values()
+        return self._make_all(x for item in items if item.paper != "audit" for x in item.locations)
 
-    def toy(self) -> None:
+    def _make_all(self, locations):
+        for location in locations:
+            self._make(self.planned[location])
+        return self
+
+    def _make(self, run):
+        """Each kind of run is made by the method that has its rule's name."""
+        if run.location not in self.made:
+            if training := getattr(run, "training", None):
+                self._make(training)
+            rows, fields = getattr(self, run.RULE)(run)
+            self.made[run.location] = rows
+            self._save(run, rows, **fields)
+        return self.made[run.location]
+
+    def toy(self, run):
         """Plain gradient descent in every panel; the last of Figure 5 overflows."""
         rows = pd.DataFrame(
             (item, index, k, -5 * (1 - 0.2 * panel.rate) ** k, -2 * (1 - 4 * panel.rate) ** k)
-            for item, panels in self.config.toy.items()
+            for item, panels in run.figures.items()
             for index, panel in enumerate(panels)
             for k in range(panel.steps + 1)
         ).set_axis(["item", "panel", "step", "u1", "u2"], axis=1)
         rows.loc[rows.index[-4:], "u2"] = [-1e200, 1e308, -np.inf, np.nan]
-        self._save(layout.TOY, rows, None, {"figures": self.config.toy})
+        return rows, {}
 
-    def victim(self, name: str) -> None:
-        experiment = self.config.experiment(name)
-        settings = self._on(name, self.config.victim_seed(name), recipe=experiment.recipe)
-        count = experiment.recipe.epochs if self.full_size else 2
-        epochs = self._epochs(0 if experiment.network.weights == "published" else count)
+    def victim(self, run):
+        epochs = self._epochs((run.recipe.epochs if self.full_size else 2) if run.trains else 0)
         epochs[["clean_accuracy", "robust_accuracy"]] = np.nan
-        self._save(layout.VICTIM.format(experiment=name), epochs, experiment.data, settings)
+        return epochs, {}
 
-    def attacks(self, name: str) -> None:
-        self.victim(name)
-        experiment = getattr(self.config, name)
-        for key, attack in experiment.attacks.items():
-            stem = layout.ATTACK.format(experiment=name, attack=key)
-            settings = self._on(name, attack=attack.recorded(), sample=experiment.sample)
-            rows = self._attacked(name, self._count(name, experiment.sample.images))
-            self._save(stem, rows, experiment.data, settings)
-            self._pictures(stem, len(experiment.sample.shown), channels=3 if name == "pets" else 1)
+    def attack(self, run):
+        self._pictures(run, len(run.sample.shown))
+        return self._attacked(run.experiment, self._count(run.experiment, run.sample.images)), {}
 
-    def sweep(self) -> None:
-        pets, sweep = self.config.pets, self.config.order_sweep
-        orders = [*sweep.orders, *sweep.finer_orders]
+    def order_sweep(self, run):
+        orders = [*run.sweep.orders, *run.sweep.finer_orders]
         rows = self._attacked("pets", len(orders)).assign(order=orders, label=0)
-        rows["drawn"] = rows.index < len(sweep.orders)
-        settings = self._on("pets", attack=pets.attacks["fogdm"], sweep=sweep, sample=pets.sample)
-        self._save(layout.ORDER_SWEEP, rows, pets.data, settings)
-        self._pictures(layout.ORDER_SWEEP, len(orders), channels=3)
+        self._pictures(run, len(orders))
+        return rows.assign(drawn=rows.index < len(run.sweep.orders)), {}
 
-    def training(self, name: str, method: str, seed: int) -> pd.DataFrame:
-        """Save a training run and its evaluation, and return the evaluation's rows."""
-        experiment, chosen = getattr(self.config, name), self.config.methods[method]
-        where = {"experiment": name, "method": method, "seed": seed}
-        threat = Threat(method=chosen, radius=chosen.radius or experiment.radius)
-        settings = self._on(name, seed, recipe=experiment.recipe, threat=threat)
-        settings["probe"] = experiment.probe
-        epochs = self._epochs(experiment.recipe.epochs if self.full_size else 4)
-        lost, costs = 0.5, {}
-        if self.full_size:
-            passes = 1 + getattr(chosen, "steps", 1)
-            costs = {"passes": passes, "seconds": passes * self.random.uniform(26, 28)}
-            lost = self.random.uniform(0.43, 0.45) + 0.1 / passes
-            if method in COLLAPSING or passes == 1:
-                epochs.loc[
-                    (4 * len(epochs) // 5 - seed % 3) * (passes > 1) :, "robust_accuracy"
-                ] = 0
-                lost = 1
-        self._save(layout.TRAINING.format(**where), epochs, experiment.data, settings, **costs)
-        check = experiment.evaluation
-        rows = self._attacked(name, self._count(name, check.images), lost)
+    def _fate(self, training):
+        """Its passes, and whether it collapses."""
+        passes = 1 + getattr(training.threat.method, "steps", 1)
+        return passes, self.full_size and (
+            training.name.split("/")[-2] in COLLAPSING or passes == 1
+        )
+
+    def adversarial_training(self, run):
+        epochs = self._epochs(run.recipe.epochs if self.full_size else 4)
+        passes, collapses = self._fate(run)
+        if collapses:
+            first = (4 * len(epochs) // 5 - run.seed % 3) * (passes > 1)
+            epochs.loc[first:, "robust_accuracy"] = 0
+        costs = {"passes": passes, "seconds": passes * self.random.uniform(26, 28)}
+        return epochs, costs if self.full_size else {}
+
+    def robustness(self, run):
+        passes, collapses = self._fate(run.training)
+        lost = self.random.uniform(0.43, 0.45) + 0.1 / passes if self.full_size else 0.5
+        count = self._count(run.experiment, run.count)
+        rows = self._attacked(run.experiment, count, 1 if collapses else lost)
         rows = rows.rename(columns={"predicted": "wong"})
         rows["strict"] = self._spoil(rows.wong, rows.label, 0.01 if self.full_size else 0.1)
-        settings = self._on(name, attack=check.attack(threat.radius), images=check.images)
         accuracies = [float((rows.strict == rows.label).mean()), 0]
         masking = MaskingChecks(
-            images=IMAGES, output_noise=0, radii=[threat.radius, 1], accuracies=accuracies
+            images=IMAGES, output_noise=0, radii=[run.attack.radius, 1], accuracies=accuracies
         )
-        stem = layout.ROBUSTNESS.format(**where)
-        self._save(stem, rows, experiment.data, settings, masking=masking)
-        return rows
+        return rows, {"masking": masking}
 
-    def audit_training(self) -> None:
-        audit, count = self.config.audit, self.config.autoattack.images
-        for name, methods in audit.training.items():
-            experiment = getattr(self.config, name)
-            for method, seed in ((method, seed) for method in methods for seed in audit.seeds):
-                rows = self.training(name, method, seed).head(count if self.full_size else 20)
-                if audit.autoattack:
-                    suite = rows[["image", "label", "clean"]]
-                    suite = suite.assign(predicted=self._spoil(rows.strict, rows.label, 0.08))
-                    stem = layout.AUTOATTACK.format(experiment=name, method=method, seed=seed)
-                    settings = self._on(name, radius=experiment.radius, images=count)
-                    self._save(stem, suite, experiment.data, settings)
-        for network in plan.duelled(self.config):
-            self.study(layout.DUEL.format(**network), plan.duel(self.config, network["method"]))
+    def autoattack_suite(self, run):
+        rows = self._make(self.planned[run.location.replace("autoattack", "robustness")])
+        rows = rows.head(run.count if self.full_size else 20)
+        predicted = self._spoil(rows.strict, rows.label, 0.08)
+        return rows[["image", "label", "clean"]].assign(predicted=predicted), {}
 
-    def audit_attacks(self, dataset: plan.Dataset) -> None:
-        studies = plan.studies(self.config, dataset)
-        for name in dict.fromkeys(study.experiment for study in studies.values()):
-            self.victim(name)
-        for name, study in studies.items():
-            self.study(layout.STUDY.format(study=name), study)
-        for contest in get_args(plan.Contest):
-            for name, contender in plan.contenders(self.config, dataset, contest).items():
-                stem = layout.CONTENDER.format(dataset=dataset, contest=contest, attack=name)
-                self.contender(stem, plan.HELD_OUT_OF[dataset], contender)
+    def study(self, run):
+        name, count = run.experiment, self._count(run.experiment, run.study.images)
+        return pd.concat(
+            self._measured(name, count, x.steps * x.gradients_per_step, 0.6).assign(variant=variant)
+            for variant, x in run.study.attacks.items()
+        ), {}
 
-    def study(self, stem: str, study: plan.Study) -> None:
-        name, count = study.experiment, self._count(study.experiment, study.images)
-        experiment = self.config.experiment(name)
-        rows = pd.concat(
-            self._measured(name, count, attack.steps * attack.gradients_per_step, 0.6).assign(
-                variant=variant
-            )
-            for variant, attack in study.attacks.items()
-        )
-        split = experiment.sample.split if hasattr(experiment, "sample") else "test"
-        self._save(stem, rows, experiment.data, self._on(name, study=study, split=split))
+    duel = study
 
-    def contender(self, stem: str, name: str, contender: plan.Contender) -> None:
+    def contender(self, run):
         """A larger budget fools more images, with smaller changes."""
-        count, waste = self._count(name, contender.images), self.random.uniform(1, 8)
+        name, tuning = run.experiment, run.tuning
+        count, waste = self._count(name, tuning.images), self.random.uniform(1, 8)
         rows = pd.concat(
             self._measured(
                 name, count, budget, 1 - waste / (budget + 8), 1 + 2 * waste / budget
             ).assign(budget=budget)
-            for budget in contender.budgets
+            for budget in tuning.budgets
         )
-        middle = {key: (low * high) ** 0.5 for key, (low, high) in contender.ranges.items()}
-        chosen = dict.fromkeys(map(str, contender.budgets), middle)
-        settings = self._on(name, contender=contender, chosen=chosen)
-        self._save(stem, rows, self.config.experiment(name).data, settings)
+        middle = {key: (low * high) ** 0.5 for key, (low, high) in tuning.ranges.items()}
+        return rows, {"chosen": dict.fromkeys(map(str, tuning.budgets), middle)}
 
-    def order_study(self) -> None:
-        pets, sweep, count = (
-            self.config.pets,
-            self.config.order_sweep,
-            self.config.audit.order_images,
-        )
+    def order_study(self, run):
         rows = pd.concat(
-            self._measured("pets", count, sweep.steps, 0.95).assign(order=order)
-            for order in sweep.orders
+            self._measured("pets", run.count, run.sweep.steps, 0.95).assign(order=order)
+            for order in run.sweep.orders
         )
         norms = self.random.random(len(rows))
         rows = rows.assign(twins=0, apart_before=1.0, apart_after=0.75, gradient_norm=norms)
-        rows["control_apart"] = 0.0
-        settings = {"attack": pets.attacks["fogdm"], "sweep": sweep, "split": pets.sample.split}
-        self._save(layout.ORDER_STUDY, rows, pets.data, self._on("pets", images=count, **settings))
+        return rows.assign(control_apart=0.0), {}
 
-    def toy_study(self) -> None:
+    def toy_study(self, run):
         rules = [("gd", 1), ("gsdm", 1), *(("fogdm", order) for order in (1.25, 1.5, 1.75, 1.9))]
         rates = [0.01, *np.geomspace(1.02e-3, 10.2, 21)]
         rows = pd.DataFrame(
@@ -216,15 +193,7 @@ class MadeUp:
         rows["bounded"] = (rows.rule != "gd") | (rows.rate < 0.5)
         steps = np.ceil(20 / rows.rate / rows.order).where(rows.rate < 0.5, np.inf)
         rows = rows.assign(**{f"steps_1e-{power}": power * steps / 2 for power in (2, 4, 8)})
-        rows = rows.assign(settle_u1=steps, settle_u2=np.ceil(steps / 4), size_at_20=0.5)
-        self._save(layout.TOY_STUDY, rows, None, {})
-
-    def _on(self, name: str, seed: int | None = None, **settings: Any) -> dict[str, Any]:
-        network, seed = (
-            self.config.experiment(name).network,
-            self.config.seed if seed is None else seed,
-        )
-        return settings | {"network": network, "seed": seed, "compute": Compute()}
+        return rows.assign(settle_u1=steps, settle_u2=np.ceil(steps / 4), size_at_20=0.5), {}
 
     def _count(self, name: str, images: int | None) -> int:
         if not self.full_size:
@@ -271,11 +240,13 @@ class MadeUp:
         columns |= {"train_accuracy": 1.2 * rising, "seconds": 1 + rising}
         return pd.DataFrame({"epoch": range(1, count + 1), **columns})
 
-    def _pictures(self, stem: str, count: int, channels: int) -> None:
+    def _pictures(self, run, count):
+        channels = self._data(run.training.data).shape[0]
         source = np.random.default_rng(0).random((count, channels, 8, 8), dtype=np.float32)
-        label = np.arange(count) % len(self.classes)
+        label, file = np.arange(count) % len(self.classes), run.files(self.results)["pictures"]
+        file.parent.mkdir(parents=True, exist_ok=True)
         np.savez(
-            self.results / f"{stem}.npz",
+            file,
             source=source,
             adversarial=source + self.random.normal(0, 0.02, source.shape).astype(np.float32),
             label=label,
@@ -283,27 +254,28 @@ class MadeUp:
             predicted=self.random.integers(len(self.classes), size=count),
         )
 
-    def _save(
-        self,
-        stem: str,
-        rows: pd.DataFrame,
-        data: DataSettings | None,
-        settings: dict[str, Any],
-        **fields: Any,
-    ) -> None:
-        path = self.results / f"{stem}.csv"
+    def _save(self, run, rows, **fields):
+        path, name = run.files(self.results)["rows"], getattr(run, "experiment", None)
         path.parent.mkdir(parents=True, exist_ok=True)
         rows.to_csv(path, index=False)
+        files, training = run.files(self.results), getattr(run, "training", None)
+        if "weights" in files:
+            files["weights"].parent.mkdir(parents=True, exist_ok=True)
+            files["weights"].write_bytes(run.location.encode())
         record = Record(
-            settings=to_jsonable_python(settings),
+            settings=run.recorded(),
+            fingerprints=run.fingerprints(),
+            made_from=training and read_record(training.files(self.results)["rows"]).token,
+            checksums=checksums_of(files),
+            job_seconds=time.perf_counter(),
             environment=ENVIRONMENT,
-            data=data and self._data(data),
+            data=name and self._data(self.config.experiment(name).data),
             **{"seconds": self.random.uniform(1, 2000), "passes": 4} | fields,
         )
-        path.with_suffix(".json").write_text(record.model_dump_json())
+        write_record(record, path)
 
-    def _data(self, data: DataSettings) -> DataRecord:
-        stand_in = data.source in {"digits", "photos", "folder"}
+    def _data(self, data) -> DataRecord:
+        stand_in = data.source in {"digits", "photos"}
         train, test, classes = 1000, IMAGES, list(self.classes)
         side = 8
         if self.full_size and data.source in SIZES:

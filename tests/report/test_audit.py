@@ -5,16 +5,14 @@ import shutil
 import numpy as np
 import pandas as pd
 import pytest
-from made_up_runs import PAPER, MadeUp, configured
+from made_up_runs import PAPER, MadeUp, configured, drawn, files_of, item_of
 from scipy import stats
 
-from advrepro.report.items import AUDIT_ITEMS, TABLES, files_of, item_of, items_of
-from advrepro.report.tabulate import read_table
-from advrepro.audit.stems import audit_stems
-from advrepro.jobs import figure as figure_job
 from advrepro.jobs import table as table_job
+from advrepro.papers.catalogue import ledger_runs, plan, report_items
+from advrepro.report.browser import browser_caption
+from advrepro.report.tabulate import read_table
 from advrepro.runs.record import read_record
-from advrepro.report.titles import browser_caption
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -35,9 +33,7 @@ CONFIG = {
 
 @pytest.fixture(scope="module")
 def original(tmp_path_factory):
-    made_up = MadeUp(configured(**CONFIG), tmp_path_factory.mktemp("runs"))
-    made_up.audit()
-    return made_up
+    return MadeUp(configured(**CONFIG), tmp_path_factory.mktemp("runs")).everything()
 
 
 @pytest.fixture
@@ -54,9 +50,8 @@ def tabulate(made_up, name, *keys):
     return table, *(file.read_text(encoding="utf-8") for file in files[1:])
 
 
-def drawn(made_up, name):
-    item = item_of(name, made_up.config)
-    return figure_job.DRAW[item.kind](item, made_up.results)
+def audited(config):
+    return [item for item in report_items(config).values() if item.paper == "audit"]
 
 
 def rewrite(made_up, file, change):
@@ -85,7 +80,8 @@ def test_equal_budgets_count_only_correct_images_and_failures_as_infinite(made_u
 
 
 def test_the_figure_draws_the_same_distances_and_a_line_for_a_users_attack(made_up):
-    rewrite(made_up, CW, five_images)
+    for file in (made_up.results / CW).parent.glob("*.csv"):
+        rewrite(made_up, file, five_images)
     figure = drawn(made_up, "audit_mnist_distances")
     curves, _, medians = figure.axes
     x, y = curves.lines[0].get_data()
@@ -100,7 +96,7 @@ def test_the_figure_draws_the_same_distances_and_a_line_for_a_users_attack(made_
 def test_a_victim_that_is_always_wrong_gives_no_numbers(made_up, name):
     for file in (made_up.results / CW).parent.glob("*.csv"):
         rewrite(made_up, file, lambda rows: rows.assign(clean=(rows.label + 1) % 3))
-    if name in TABLES:
+    if name.endswith("budgets"):
         table = tabulate(made_up, name, "budget")[0]
         assert table.value.drop("passes", level="metric").isna().all()
     else:
@@ -212,31 +208,31 @@ def test_the_duel_pairs_images_and_not_positions(made_up):
 
 
 def test_each_item_needs_only_the_files_that_it_declares(made_up, tmp_path):
-    for name in items_of(made_up.config).keys() & AUDIT_ITEMS:
-        alone = MadeUp(made_up.config, tmp_path / name)
-        for file in files_of(name, made_up.config):
+    for item in audited(made_up.config):
+        alone = MadeUp(made_up.config, tmp_path / item.name)
+        for file in files_of(item):
             (alone.results / file).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(made_up.results / file, alone.results / file)
-        (tabulate if name in TABLES else drawn)(alone, name)
+        (drawn if item.draw else tabulate)(alone, item.name)
 
 
 @pytest.mark.parametrize("scale", ["demo", "paper"])
 def test_the_items_read_only_runs_that_the_audit_plans(scale):
     config = configured(scale=scale)
-    planned = {stem for stems in audit_stems(config).values() for stem in stems}
-    read = {file.rpartition(".")[0] for name in AUDIT_ITEMS for file in files_of(name, config)}
+    planned = {location for part in ledger_runs(config).values() for location in part}
+    read = {location for item in audited(config) for location in item.locations}
     assert read and read <= planned
-    assert (AUDIT_ITEMS.keys() <= items_of(config).keys()) == (scale == "paper")
 
 
 def test_a_part_that_is_off_has_no_items(original):
-    assert not any("audit_pets" in name for name in items_of(original.config))
-    assert not items_of(configured(audit=None)).keys() & AUDIT_ITEMS
+    assert not any("audit_pets" in name for name in report_items(original.config))
+    assert not audited(configured(audit=None))
 
 
 @pytest.mark.parametrize("scale", ["demo", "paper"])
 def test_the_browsers_captions_name_stand_ins(scale):
     config = configured(scale=scale)
-    for name, item in items_of(config).items():
+    runs = plan(config)
+    for name, item in report_items(config).items():
         stand_in = scale == "demo" and name not in config.toy
-        assert ("stand in for" in browser_caption(item, config)) == stand_in, name
+        assert ("stand in for" in browser_caption(item, config, runs)) == stand_in, name

@@ -5,15 +5,15 @@ import sys
 import yaml
 from made_up_runs import ROOT, configured
 
-from advrepro.report.items import FIGURES, items_of
+from advrepro.papers.catalogue import report_items
 
 
 def test_snakemakes_report_lists_every_item_with_a_caption(tmp_path):
     settings = {"methods": {"mirp": {"title": "a </script> b"}}, "audit": {"pets": None}}
     settings["cifar100"] = {"data": {"source": "folder", "path": "b", "title": "a </script> b {c}"}}
     (tmp_path / "mine.yaml").write_text(yaml.safe_dump(settings))
-    items = items_of(configured(**settings))
-    shown = [f"figures/{name}.png" if name in FIGURES else f"tables/{name}.html" for name in items]
+    items = report_items(configured(**settings)).values()
+    shown = [item.files["png" if item.draw else "html"] for item in items]
     shown += ["paper.pdf", "claims.html"]
     for file in shown + [file.replace(".html", ".csv") for file in shown]:
         (tmp_path / "results/demo" / file).parent.mkdir(parents=True, exist_ok=True)

@@ -2,19 +2,17 @@ import shutil
 
 import numpy as np
 import pytest
-from made_up_runs import MadeUp, configured
+from made_up_runs import MadeUp, configured, drawn, files_of, item_of
 
-from advrepro.report.items import CURVES, files_of, item_of
 from advrepro.jobs import figure as figure_job
 from advrepro.papers.fogdm.grids import amplification, as_difference, as_picture
-from advrepro.report.pages import pages_of
+from advrepro.papers.mirp.items import CURVES
 
 pytestmark = pytest.mark.filterwarnings("error")
 
 
 def texts(made_up, name):
-    figure = figure_job.DRAW[name](item_of(name, made_up.config), made_up.results)
-    return [text.get_text() for axes in figure.axes for text in axes.texts]
+    return [text.get_text() for axes in drawn(made_up, name).axes for text in axes.texts]
 
 
 @pytest.fixture(scope="module")
@@ -27,16 +25,16 @@ def made_up(tmp_path_factory):
 @pytest.mark.parametrize("name", ["fogdm_figure5", "fogdm_figure6", "fogdm_figure8", CURVES])
 def test_the_declared_files_alone_give_the_same_bytes(made_up, tmp_path, monkeypatch, name):
     copy = tmp_path / "copy"
-    for file in files_of(name, made_up.config):
+    for file in files_of(item_of(name, made_up.config)):
         (copy / file).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(made_up.results / file, copy / file)
-    drawn = []
+    written = []
     for time, results in enumerate((made_up.results, copy)):
         monkeypatch.setenv("SOURCE_DATE_EPOCH", str(time))
         files = tmp_path / "figure.pdf", tmp_path / "figure.png"
         figure_job.main(item_of(name, made_up.config), results, *files)
-        drawn.append([file.read_bytes() for file in files])
-    assert drawn[0] == drawn[1]
+        written.append([file.read_bytes() for file in files])
+    assert written[0] == written[1]
 
 
 def test_a_descent_says_where_it_ends_or_overflows(made_up):
@@ -69,6 +67,6 @@ def test_amplification_fills_the_range_without_leaving_it(size, factor):
 def test_many_methods_are_drawn_in_pages_that_leave_none_out():
     config = configured(mnist={"attacks": {"pgd": {"steps": list(range(1, 201))}}})
     item = item_of("fogdm_figure9", config)
-    pages = pages_of(item)
+    pages = item.pages()
     assert [entry for page in pages for entry in page.entries] == list(item.entries)
     assert {len(page.entries) for page in pages} == {12}

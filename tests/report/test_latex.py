@@ -2,8 +2,8 @@ import shutil
 import subprocess
 
 import pytest
+from made_up_runs import configured, item_of
 
-from advrepro.report.items import Item
 from advrepro.report.latex import to_latex
 from advrepro.report.latex_text import SET_AS, escape
 from advrepro.report.tables import Cell, Display, Row
@@ -11,12 +11,13 @@ from advrepro.report.tables import Cell, Display, Row
 # Controls to Cyrillic, more Latin and Greek, punctuation to dingbats, CJK, bold letters and emoji.
 BLOCKS = [(0, 0x500), (0x1D00, 0x2800), (0x4E00, 0x4E10), (0x1D400, 0x1D410), (0x1F600, 0x1F610)]
 CHARACTERS = "".join(chr(code) for block in BLOCKS for code in range(*block)) + "".join(SET_AS)
+ITEM = item_of("mirp_table1", configured())
 
 
 def latex_of(titles, caption="", flags=""):
     rows = [Row(title, [Cell("1.0", "[0.5, 1.5]")], flags and flags + title) for title in titles]
     table = Display([("Accuracy", 1)], ["Ours"], rows, "")
-    return to_latex(Item(name="mirp_table1", scale="demo"), table, titles[0], caption)
+    return to_latex(ITEM, table, titles[0], caption)
 
 
 @pytest.mark.parametrize(

@@ -3,13 +3,13 @@
 import pandas as pd
 import pytest
 from docutils.core import publish_doctree
-from made_up_runs import PAPER, MadeUp, configured
+from made_up_runs import PAPER, MadeUp, configured, item_of
 
-from advrepro.report.items import item_of
-from advrepro.report.tabulate import read_table
-from advrepro.claims.ledger import ledger
 from advrepro.jobs import table as table_job
-from advrepro.report.titles import browser_caption
+from advrepro.papers.catalogue import plan
+from advrepro.papers.ledger import ledger
+from advrepro.report.browser import browser_caption
+from advrepro.report.tabulate import read_table
 
 BIRDS = {"source": "folder", "path": "birds", "title": "Garden birds"}
 SMALL_AUDIT = {"mnist": {"budgets": [10]}, "pets": {"budgets": [10]}}
@@ -20,7 +20,7 @@ def outputs(made_up, name):
     item = item_of(name, made_up.config)
     table_job.main(item, made_up.results, PAPER / "published.csv", *files)
     texts = [file.read_text(encoding="utf-8") for file in files[1:]]
-    return read_table(files[0]), [*texts, browser_caption(item, made_up.config)]
+    return read_table(files[0]), [*texts, browser_caption(item, made_up.config, made_up.planned)]
 
 
 @pytest.fixture(scope="module")
@@ -58,12 +58,12 @@ def test_one_real_dataset_does_not_pass_for_another(tmp_path):
 
 
 def test_the_ledger_sets_no_number_beside_a_claim_about_other_data(birds):
-    stems = [
+    locations = [
         path.relative_to(birds.results).with_suffix("").as_posix()
         for path in birds.results.glob("runs/cifar100/**/*.json")
     ]
     own, copied = (
-        ledger(birds.results, stems, PAPER, "training", copies) for copies in ([], ["cifar100"])
+        ledger(birds.results, locations, PAPER, "training", copies) for copies in ([], ["cifar100"])
     )
     claims = copied.published.str.contains("28.22")
     assert claims.any() and (copied.measured[claims] != "").all()
@@ -75,7 +75,7 @@ def test_the_ledger_sets_no_number_beside_a_claim_about_other_data(birds):
 def test_a_title_is_plain_text_in_the_browsers_caption():
     title = "a** `b`_ <i> |c| https://d.org e@f.org \\ ε_"
     config = configured(pets={"data": BIRDS | {"title": title}})
-    caption = browser_caption(item_of("fogdm_table1", config), config)
+    caption = browser_caption(item_of("fogdm_table1", config), config, plan(config))
     tree = publish_doctree(caption)
     assert tree.astext().count(title) == 2 and "<i>" not in caption
     assert {node.tagname for node in tree.findall()} == {"document", "paragraph", "strong", "#text"}

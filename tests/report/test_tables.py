@@ -5,15 +5,15 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
-from made_up_runs import PAPER, MadeUp, configured
+from made_up_runs import PAPER, MadeUp, configured, item_of
 from scipy import stats
 
-from advrepro.report.items import PAPER_TABLES, item_of
-from advrepro.report.tabulate import read_table
 from advrepro.jobs import table as table_job
+from advrepro.report.tabulate import read_table
 from advrepro.runs.record import read_record
 
 MIRP = "runs/cifar10/mirp/seed0"
+PAPER_TABLES = ["fogdm_table1", "fogdm_table2", *(f"mirp_table{n}" for n in range(1, 5))]
 
 
 def make(folder, **settings):

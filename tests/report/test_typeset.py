@@ -5,11 +5,12 @@ import subprocess
 
 import pandas as pd
 import pytest
+from claims.faithful_runs import Faithful
 from made_up_runs import PAPER, MadeUp, configured
 
-from advrepro.report.items import FIGURES, TABLES, items_of
 from advrepro.claims.ledger import read_ledger, write_ledger
 from advrepro.jobs import figure, table, typeset
+from advrepro.papers.catalogue import report_items
 from advrepro.papers.facts import gather
 from advrepro.papers.settings import compare
 
@@ -36,20 +37,22 @@ def made_up_ledger(path):
 
 def build(results, config, figures=None, classes=("cat", "dog", "hen")):
     """Make the report, and return its facts. `figures` saves drawing them, which is slow."""
-    MadeUp(config, results, classes).everything()
+    complete = config.scale == "paper"
+    (Faithful if complete else MadeUp)(config, results, classes, complete).everything()
     made_up_ledger(results / "claims.csv")
-    items = items_of(config)
+    items = report_items(config)
+    drawn = {name for name, item in items.items() if item.draw}
     (results / "tables").mkdir()
-    for name in items.keys() & TABLES:
+    for name in items.keys() - drawn:
         files = (results / "tables" / f"{name}.{suffix}" for suffix in ("csv", "tex"))
         table.main(items[name], results, PAPER / "published.csv", *files)
     if figures:
         shutil.copytree(figures, results / "figures")
-        for name in (items.keys() & FIGURES) - {file.stem for file in figures.iterdir()}:
+        for name in drawn - {file.stem for file in figures.iterdir()}:
             shutil.copy(figures / "fogdm_figure8.pdf", results / "figures" / f"{name}.pdf")
     else:
         (results / "figures").mkdir()
-        for name in items.keys() & FIGURES:
+        for name in drawn:
             files = (results / "figures" / f"{name}.{suffix}" for suffix in ("pdf", "png"))
             figure.main(items[name], results, *files)
     made = results / "paper.pdf", results / "claims.html"
@@ -113,8 +116,10 @@ def test_several_versions_of_pytorch_are_named_on_the_title_page(unusual, tmp_pa
     config = configured(audit=None)
     build(tmp_path, config, unusual[0] / "figures")
     record = tmp_path / "runs/mnist/attacks/cw.json"
-    record.write_text(record.read_text().replace('"torch":"0.1"', '"torch":"0.2+cpu"'))
-    typeset.main(config, list(items_of(config).values()), tmp_path, PAPER, tmp_path / "paper.pdf")
+    record.write_text(record.read_text().replace('"torch": "0.1"', '"torch": "0.2+cpu"'))
+    typeset.main(
+        config, list(report_items(config).values()), tmp_path, PAPER, tmp_path / "paper.pdf"
+    )
     opening = text_of(tmp_path).partition("Abstract")[0]
     assert re.search(r"several versions of PyTorch: 0.1 \(\d+ runs\) and 0.2 \(1 run\)", opening)
 

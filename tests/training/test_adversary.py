@@ -3,8 +3,8 @@
 import pytest
 import torch
 
-from advrepro.training.settings import Method, Threat
 from advrepro.training.adversary import Carry, perturb
+from advrepro.training.settings import Method, Threat
 
 
 def image(*pixels):

@@ -5,8 +5,8 @@ import torch
 from torch.utils._pytree import tree_leaves
 from toys import seeded, small_net
 
-from advrepro.training.settings import Method, Recipe, Threat
 from advrepro.runs.saved_state import SavedState
+from advrepro.training.settings import Method, Recipe, Threat
 from advrepro.training.trainer import Trainer
 
 METHODS = {

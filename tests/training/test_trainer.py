@@ -8,11 +8,11 @@ from torch import nn
 from torch.nn.functional import conv2d, cross_entropy, pad
 from toys import seeded
 
-from advrepro.training.settings import Method, Recipe, Threat
 from advrepro.models.preact import Block, preact_resnet18
 from advrepro.models.small import LeNet
 from advrepro.training.batches import crop_and_flip, shuffled_batches
 from advrepro.training.optimiser import Optimiser, schedule
+from advrepro.training.settings import Method, Recipe, Threat
 from advrepro.training.trainer import Trainer
 
 WONG = {"rate": 0.2, "peak_at": 0.5, "momentum": 0.9, "momentum_dip": 0.1, "weight_decay": 5e-4}

@@ -1,5 +1,6 @@
 """What each kind of change reruns, by dry runs over the whole demo. None may import torch."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -7,6 +8,7 @@ from fnmatch import fnmatch
 
 import pytest
 from checkouts import Checkout
+from report.made_up_runs import MadeUp, configured
 
 SOURCE = "src/advrepro/"
 STUDIES = "audit/studies/*"
@@ -15,13 +17,14 @@ WITH_DEEPFOOL = ["audit/studies/pets_*", "audit/studies/mnist_[!v]*"]  # all but
 
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):
-    """A project that Snakemake believes it has built. The files are empty."""
+    """A project that Snakemake believes it has built. Its runs are made up, and the rest empty."""
     project = Checkout(tmp_path_factory.mktemp("a project"))
     project.forbid_torch()
+    MadeUp(configured(device="cpu"), project.results).everything()
     for name in project.pending():
         (project.results / name).parent.mkdir(parents=True, exist_ok=True)
         (project.results / name).touch()
-    project.run("--touch", "--forceall")
+    project.run("--touch")
     return project
 
 
@@ -31,8 +34,12 @@ def runs(plan):
 
 def existing_runs(project, *patterns):
     folder = project.results / "runs"
-    stems = {str(path.relative_to(folder).with_suffix("")) for path in folder.rglob("*.csv")}
-    return {stem for stem in stems if any(fnmatch(stem, pattern) for pattern in patterns)}
+    locations = {str(path.relative_to(folder).with_suffix("")) for path in folder.rglob("*.csv")}
+    return {
+        location
+        for location in locations
+        if any(fnmatch(location, pattern) for pattern in patterns)
+    }
 
 
 def plan_after_editing(project, module, definition):
@@ -55,6 +62,20 @@ def test_comments_docstrings_and_layout_rerun_nothing(project):
         assert project.plan() == set()
 
 
+def test_a_reworded_message_and_a_moved_module_rerun_no_run(project):
+    modules = list((project.root / SOURCE).rglob("*.py"))
+    old, new = (project.root / SOURCE / f"attacks/{name}.py" for name in ("rows", "moved"))
+    with project.restoring(*modules):
+        for path in modules:
+            text = re.sub(r'(raise \w+\(\s*f?"|log\.info\(")', r"\1Reworded: ", path.read_text())
+            path.write_text(text.replace("attacks.rows", "attacks.moved"))
+        old.rename(new)
+        try:
+            assert runs(project.plan()) == set()
+        finally:
+            new.unlink()
+
+
 def test_the_papers_text_reruns_only_typesetting(project):
     with project.restoring(main := project.root / "paper/main.typ"):
         main.write_text(main.read_text() + "\nOne more sentence.\n")
@@ -62,7 +83,7 @@ def test_the_papers_text_reruns_only_typesetting(project):
 
 
 def test_an_edit_to_a_plot_redraws_and_runs_nothing(project):
-    plan = plan_after_editing(project, "report/grids.py", "def ")
+    plan = plan_after_editing(project, "papers/fogdm/grids.py", "def ")
     assert "figures/fogdm_figure6" in plan
     assert {name.split("/")[0] for name in plan} == {"figures", "paper", "claims"}
 
@@ -71,9 +92,10 @@ def test_an_edit_to_a_plot_redraws_and_runs_nothing(project):
     ("module", "definition", "rerun"),
     [
         ("attacks/penalty.py", "class GSDM(", ["*/gsdm", "*/optimisers/sign", STUDIES]),
-        ("config/attacks.py", "class DeepFoolSettings(", ["*/deepfool", *WITH_DEEPFOOL]),
-        # Adversarial training's rows hold the accuracy under PGD after each epoch.
-        ("attacks/pgd.py", "class PGD(", ["*/pgd", "cifar*", STUDIES]),
+        ("attacks/deepfool.py", "class DeepFool(", ["*/deepfool", *WITH_DEEPFOOL]),
+        # The probe during training only watches, so no network is trained again.
+        ("attacks/pgd.py", "class PGD(", ["*/pgd", "*/robustness", "*/duel", STUDIES]),
+        ("models/checks.py", "def check_model(", []),
         ("training/adversary.py", "def perturb(", ["cifar*"]),
         ("training/optimiser.py", "class Optimiser", ["cifar*", "mnist*", "pets*", "audit/[!t]*"]),
     ],
@@ -83,12 +105,12 @@ def test_an_edit_reruns_the_runs_that_use_it(project, module, definition, rerun)
 
 
 def test_a_new_kind_of_attack_reruns_no_other(project):
-    settings, attacks = SOURCE + "config/attacks.py", SOURCE + "attacks/penalty.py"
+    settings, attacks = SOURCE + "attacks/settings.py", SOURCE + "attacks/penalty.py"
     with project.restoring(settings, attacks):
         mine = 'class MySettings(PenaltySettings):\n    kind: Literal["mine"] = "mine"\n'
         project.edit(settings, "class CWSettings", mine + "class CWSettings")
         project.edit(settings, "| GSDMSettings", "| MySettings | GSDMSettings")
-        project.edit(settings, '"cw": (', '"mine": ("advrepro.attacks.penalty", "Mine"), "cw": (')
+        project.edit(settings, '"cw": "', '"mine": "advrepro.attacks.penalty.Mine", "cw": "')
         project.edit(attacks, "class CW(", "class Mine(Penalty): ...\nclass CW(")
         plan = project.plan(mnist={"attacks": {"mine": {"kind": "mine"}}})
     assert runs(plan) == {"mnist/attacks/mine", "audit/mnist/budgets/mine"}
@@ -97,7 +119,7 @@ def test_a_new_kind_of_attack_reruns_no_other(project):
 def test_an_attacks_setting_reruns_it_and_what_shows_it(project):
     plan = project.plan(mnist={"attacks": {"cw": {"c": 3.5}}})
     assert runs(plan) == existing_runs(project, "mnist/attacks/cw", "audit/studies/mnist_*")
-    assert {name for name in plan if not name.startswith("runs/")} == {
+    assert {name for name in plan if not name.startswith(("runs/", "images/"))} == {
         "tables/fogdm_table2",
         "tables/audit_mnist_ways",
         "tables/audit_mnist_retrained",
@@ -122,7 +144,7 @@ def test_another_dataset_reruns_its_own_experiment(project):
 def test_a_new_seed_reruns_no_other(project):
     controls = existing_runs(project, "*/pgd3/*", "*/n_fgsm/*", "*/duel")  # these have audit.seeds
     first = existing_runs(project, "*/seed0/*") - controls
-    like_the_first = {stem.replace("seed0", "seed5") for stem in first}
+    like_the_first = {location.replace("seed0", "seed5") for location in first}
     assert runs(project.plan(training_seeds=[0, 5])) == like_the_first
 
 
@@ -131,6 +153,13 @@ def test_a_new_method_reruns_no_other(project):
     plan = project.plan(methods=methods, tables={"mirp_table4": {"methods": ["mirp", "mine"]}})
     assert runs(plan) == {"cifar10/mine/seed0/training", "cifar10/mine/seed0/robustness"}
     assert {name for name in plan if name.startswith("tables/")} == {"tables/mirp_table4"}
+
+
+def test_a_current_run_can_be_forced(project):
+    cw = "results/demo/runs/mnist/attacks/cw.csv"
+    assert runs(project.plan("--forcerun", cw)) == {"mnist/attacks/cw"}
+    assert runs(project.plan("--forcerun", "duel")) == existing_runs(project, "*/duel")
+    assert runs(project.plan("--forceall")) == existing_runs(project, "*")
 
 
 def test_a_deleted_figure_is_one_job(project):

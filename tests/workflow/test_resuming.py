@@ -16,17 +16,17 @@ import torch
 from tiny_jobs import COMMON, RECIPE, SETTINGS, call
 
 from advrepro.core import hardware
+from advrepro.core.progress import log
 from advrepro.data.settings import DataSettings
 from advrepro.jobs import prepare
-from advrepro.core.progress import log
 from advrepro.runs.record import read_record
 
 # For each job, a line of its log from part-way through, and what it then logs on resuming.
 MIDWAY = {
     "train": ("epoch 2 of", "resuming after epoch 2"),
-    "attack": ("16 of 20 images", "resuming after image 16"),
-    "robustness": ("8 of 20 images", "resuming after image 8"),
-    "autoattack": ("2 of 6 images", "resuming after image 2"),
+    "attack": ("16 of 20 images", "resuming after 16 of 20"),
+    "robustness": ("8 of 20 images", "resuming after 8 of 20"),
+    "autoattack": ("2 of 6 images", "resuming after 2 of 6"),
 }
 
 KILLED_IN_EPOCH_3 = """
@@ -86,7 +86,7 @@ def stored(folder):
     """All that a job left, apart from times."""
     files = {path.name: path.read_bytes() for path in folder.iterdir()}
     rows = pd.read_csv(folder / "rows.csv", dtype=str).drop(columns="seconds", errors="ignore")
-    times = {"seconds", "warmup_seconds", "job_seconds", "environment"}
+    times = {"seconds", "warmup_seconds", "job_seconds", "environment", "checksums"}
     record = read_record(folder / "rows.csv").model_dump(exclude=times)
     return files | {"rows.csv": rows.to_csv(), "rows.json": record}
 
@@ -114,7 +114,7 @@ def test_sigterm_loses_no_finished_work(job, run, unbroken, tmp_path, caplog):
     caplog.clear()
     resumed = run(job, tmp_path)
     assert resuming in caplog.text
-    assert midway not in caplog.text
+    assert midway not in caplog.text.replace(resuming, "")
     assert resumed == unbroken(job)
 
 
@@ -151,7 +151,7 @@ def test_state_from_another_job_is_ignored(job, change, run, inputs, tmp_path, c
     if change == "settings":
         arguments["seed"] = 1
     elif change == "code":
-        monkeypatch.setattr(f"advrepro.jobs.{job}.code_hash", lambda name: "edited")
+        monkeypatch.setattr("advrepro.runs.run._code_hash", lambda *names: "edited")
     else:
         shutil.copy(inputs[name], tmp_path)  # as when its rule has run again
     run(job, tmp_path / "run", **arguments)

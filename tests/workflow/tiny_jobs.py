@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from pydantic import validate_call
+from advrepro.jobs import command
 
 NETWORK = {"architecture": "lenet"}  # it has dropout
 RECIPE = {"optimiser": "sgd", "epochs": 4, "batch_size": 30, "rate": 0.05, "peak_at": 0.4}
@@ -23,4 +23,4 @@ SETTINGS = {
 
 def call(job, **arguments):
     main = import_module(f"advrepro.jobs.{job}").main
-    validate_call(main)(**COMMON | SETTINGS[job] | arguments)
+    command.call(main, **COMMON | SETTINGS[job] | arguments)

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from advrepro.runs.results import Run
 from advrepro.attacks.settings import MaskingChecks
+from advrepro.runs.results import Result
 
 CONSTANT_SHARE = 0.99
 UNUSABLE_SHARE = 0.01
@@ -16,7 +16,7 @@ LARGE_FALL = 0.2
 NOTABLE_FALL = 0.1
 
 
-def training_flags(run: Run) -> list[str]:
+def training_flags(run: Result) -> list[str]:
     """What went wrong during training, from its row per epoch."""
     epochs = run.rows.astype(float)
     flags = []
@@ -32,7 +32,7 @@ def training_flags(run: Run) -> list[str]:
     return flags
 
 
-def collapse_epoch(run: Run) -> int | None:
+def collapse_epoch(run: Result) -> int | None:
     """The epoch of the worst catastrophic overfitting, if there was any."""
     after = run.rows.set_index("epoch").robust_accuracy.astype(float)
     before = after.shift()
@@ -41,7 +41,7 @@ def collapse_epoch(run: Run) -> int | None:
     return int(collapsed.index[int(collapsed.argmax())]) if len(collapsed) else None
 
 
-def evaluation_flags(run: Run) -> list[str]:
+def evaluation_flags(run: Result) -> list[str]:
     """What is wrong with an attacked model, from its row per image."""
     flags = []
     if (run.rows.clean < 0).all():

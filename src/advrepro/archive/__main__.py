@@ -5,9 +5,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from advrepro.analysis.datasets import DATASETS
 from advrepro.analysis.published import read_published
-from advrepro.report.tabulate import write_table
 from advrepro.archive.compare import compare, compare_verdicts
 from advrepro.archive.ledgers import combine
 from advrepro.archive.page import page
@@ -15,7 +13,9 @@ from advrepro.archive.store import keep, kept_sets
 from advrepro.claims.ledger import read_ledger, write_ledger
 from advrepro.config.files import read_file
 from advrepro.config.load import load
+from advrepro.config.schema import PAPERS_EXPERIMENTS
 from advrepro.core.errors import InputError
+from advrepro.report.tabulate import write_table
 
 PAPER = Path("paper")
 KEPT = PAPER / "results"
@@ -69,7 +69,7 @@ def main() -> None:
     adding.add_argument(
         "--copies",
         nargs="+",
-        choices=DATASETS,
+        choices=PAPERS_EXPERIMENTS,
         default=(),
         help="the experiments whose folder is a copy of the paper's dataset",
     )

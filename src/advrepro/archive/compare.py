@@ -5,12 +5,12 @@ from pathlib import Path
 import pandas as pd
 
 from advrepro.analysis.published import Published
-from advrepro.report.tabulate import read_table
 from advrepro.archive.store import Kept
 from advrepro.claims.ledger import read_ledger
 from advrepro.core.errors import InputError
-from advrepro.report.tables import KEYS
 from advrepro.core.text import shortened
+from advrepro.report.tables import KEYS
+from advrepro.report.tabulate import read_table
 
 
 def compare(results: Path, sets: list[Kept], published: Published) -> pd.DataFrame:

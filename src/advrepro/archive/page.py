@@ -4,15 +4,13 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from advrepro.report.items import AUDIT_ITEMS, PAPER_TABLES, TABLES, Item
-from advrepro.runs.results import other_data
 from advrepro.archive import verdicts
 from advrepro.archive.markdown import markdown_table, plain
-from advrepro.archive.store import PROGRAM, Kept
-from advrepro.runs.record import read_record
-from advrepro.papers.audit.captions import describe
+from advrepro.archive.store import PROGRAM, Kept, every_table
+from advrepro.report.captions import words_of
+from advrepro.report.items import Item
 from advrepro.report.tables import Display, display
-from advrepro.report.titles import guide_to, title_of
+from advrepro.runs.record import read_record
 
 PAPERS = {"fogdm": "Tan and Pu", "mirp": "Mohandas et al."}
 
@@ -31,13 +29,13 @@ def _having(name: str, tables: Tables) -> dict[Kept, Item]:
     return {
         kept: item
         for kept in tables
-        for item in kept.manifest.items
+        for item in kept.items
         if item.name == name and name in tables[kept]
     }
 
 
 def _papers_tables(tables: Tables) -> Iterator[str]:
-    for name in PAPER_TABLES:
+    for name in (name for name, item in every_table().items() if item.paper != "audit"):
         paper, number = name.split("_table")
         yield f"## {PAPERS[paper]}, Table {number}"
         having = _having(name, tables)
@@ -49,13 +47,13 @@ def _papers_tables(tables: Tables) -> Iterator[str]:
 
 def _audit_tables(tables: Tables) -> Iterator[str]:
     """Only those at the papers' scale: the rest stay in their CSV files."""
-    for name in (name for name in TABLES if name in AUDIT_ITEMS):
+    for name in (name for name, item in every_table().items() if item.paper == "audit"):
         having = {kept: x for kept, x in _having(name, tables).items() if x.scale == "paper"}
         last = None
         for kept, item in having.items():
-            other = other_data(kept.finished(item), kept.folder)
-            if (title := title_of(item, other)) != last:
-                yield from (f"## Audit: {plain(title)}", guide_to(item, other))
+            title, guide, _ = words_of(kept.finished(item), kept.folder)
+            if title != last:
+                yield from (f"## Audit: {plain(title)}", guide)
             last = title
             yield from _section(kept, item, tables[kept][name])
 
@@ -67,7 +65,7 @@ def _section(kept: Kept, item: Item, table: pd.DataFrame) -> Iterator[str]:
     yield f"### `{kept.folder.name}`, at `scale={item.scale}`"
     yield _numbers(shown, missing)
     yield "\n".join(f"- {plain(note)}" for note in shown.notes)
-    yield f"{plain(describe(finished, kept.folder))} {shown.intervals}".strip()
+    yield f"{plain(words_of(finished, kept.folder).caption)} {shown.intervals}".strip()
     yield f"`{PROGRAM} {item.arguments}{f' --configfile {configfile}' if configfile else ''}`"
 
 
@@ -79,7 +77,8 @@ def _numbers(shown: Display, missing: list[str]) -> str:
     ]
     rows = []
     for band, members in shown.bands:
-        rows += [[band, *[""] * len(headings)]] * bool(band)
+        if band:
+            rows.append([band, *[""] * len(headings)])
         rows += [
             [row.title, *(f"{cell.value} {cell.interval}".strip() for cell in row.cells)]
             for row in members

@@ -4,22 +4,39 @@ import json
 import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import pandas as pd
-from pydantic import BaseModel
+from pydantic import AliasChoices, BaseModel, Field
 
-from advrepro.runs import layout
-from advrepro.report.items import AUDIT_ITEMS, TABLES, Entry, Item, audit_stems_of, items_of
 from advrepro.analysis.published import Published
-from advrepro.report.tabulate import tabulate
-from advrepro.claims.ledger import ledger
-from advrepro.claims.stems import ledger_stems
+from advrepro.config.load import load
+from advrepro.config.nested import shipped
 from advrepro.config.schema import Config, Scale
 from advrepro.core.errors import InputError
 from advrepro.core.paths import without_folders
+from advrepro.papers.catalogue import all_ledger_runs, report_items, report_runs
+from advrepro.papers.ledger import ledger
+from advrepro.report.items import Entry, Item
+from advrepro.report.tabulate import tabulate
 
 PROGRAM = "snakemake"  # kept files are read in a checkout, however this package was installed
+
+
+class Selection(BaseModel):
+    """What a config put in one of the report's tables."""
+
+    name: str
+    scale: Scale
+    entries: tuple[Entry, ...]
+    seeds: tuple[int, ...]
+
+
+@cache
+def every_table() -> dict[str, Item]:
+    items = report_items(load(shipped(), {"scale": "paper"})).values()
+    return {item.name: item for item in items if item.measure}
 
 
 class Manifest(BaseModel):
@@ -27,8 +44,9 @@ class Manifest(BaseModel):
 
     scale: Scale
     configfile: str | None
-    items: list[Item]
-    stems: list[str] | None = None  # the runs planned for the ledger; if none, all that are kept
+    items: list[Selection]
+    # The runs planned for the ledger; if none, all that are kept.
+    runs: list[str] | None = Field(default=None, validation_alias=AliasChoices("runs", "stems"))
     copies: tuple[str, ...] = ()  # the experiments whose folder is a copy of the paper's dataset
 
 
@@ -40,35 +58,31 @@ class Kept:
     def manifest(self) -> Manifest:
         return Manifest.model_validate_json((self.folder / "manifest.json").read_bytes())
 
-    def has(self, stem: str) -> bool:
-        return (self.folder / f"{stem}.json").exists()
+    @property
+    def items(self) -> list[Item]:
+        manifest = self.manifest
+        copies = {"copies": manifest.copies}
+        return [every_table()[x.name].model_copy(update=dict(x) | copies) for x in manifest.items]
+
+    def has(self, location: str) -> bool:
+        return (self.folder / f"{location}.json").exists()
 
     def finished(self, item: Item) -> Item:
         """The item with only the methods whose runs are all here."""
-        entries = tuple(x for x in item.entries if all(map(self.has, _stems(item, x))))
-        return item.model_copy(update={"entries": entries, "copies": self.manifest.copies})
+        return item.only(*(x for x in item.entries if all(map(self.has, item.only(x).locations))))
 
     def tables(self, published: Published) -> dict[str, pd.DataFrame]:
         """Each table that has at least one finished method."""
-        items = (self.finished(item) for item in self.manifest.items)
+        items = (self.finished(item) for item in self.items)
         return {item.name: tabulate(item, self.folder, published) for item in items if item.entries}
 
     def ledger(self, paper: Path) -> pd.DataFrame:
-        planned = self.manifest.stems
+        planned = self.manifest.runs
         if planned is None:
             records = (self.folder / "runs").rglob("*.json")
             planned = [path.relative_to(self.folder).with_suffix("").as_posix() for path in records]
-        stems = filter(self.has, planned)
-        return ledger(self.folder, stems, paper, copies=self.manifest.copies, program=PROGRAM)
-
-
-def _stems(item: Item, entry: Entry) -> list[str]:
-    if item.name in AUDIT_ITEMS:
-        return audit_stems_of(item.only(entry))
-    if item.name in layout.ATTACK_ITEMS:
-        return [layout.ATTACK.format(experiment=entry.experiment, attack=entry.method)]
-    where = {"experiment": entry.experiment, "method": entry.method}
-    return [layout.ROBUSTNESS.format(seed=seed, **where) for seed in item.seeds]
+        locations = filter(self.has, planned)
+        return ledger(self.folder, locations, paper, copies=self.manifest.copies, program=PROGRAM)
 
 
 def kept_sets(root: Path) -> list[Kept]:
@@ -80,7 +94,8 @@ def kept_sets(root: Path) -> list[Kept]:
 def keep(config: Config, configfile: Path | None, folder: Path, copies: Sequence[str] = ()) -> None:
     """Copy the finished runs of `config` to a new folder."""
     results = config.results_dir / config.scale
-    records = sorted((results / "runs").rglob("*.json"))
+    # Only those that this config plans: the folder may also hold other experiments.
+    records = [x for each in report_runs(config) if (x := results / f"{each}.json").exists()]
     if not records:
         raise InputError(f"{results} holds no finished runs.")
     if folder.exists():
@@ -95,8 +110,8 @@ def keep(config: Config, configfile: Path | None, folder: Path, copies: Sequence
     manifest = Manifest(
         scale=config.scale,
         configfile=configfile.as_posix() if configfile else None,
-        items=[item for name, item in items_of(config).items() if name in TABLES],
-        stems=ledger_stems(config),
+        items=[Selection(**dict(item)) for item in report_items(config).values() if item.measure],
+        runs=all_ledger_runs(config),
         copies=tuple(copies),
     )
     # Titles too, since a sweep puts its values in them.

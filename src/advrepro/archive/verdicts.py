@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from advrepro.archive.markdown import markdown_table, plain
-from advrepro.claims.ledger import VERDICTS
+from advrepro.claims.verdicts import VERDICTS
 
 GROUPS = {
     "toy": "Tan and Pu: the toy problem",

@@ -7,8 +7,8 @@ from torch import Tensor
 
 from advrepro.attacks.losses import one_hot, rivals_only
 from advrepro.attacks.rows import PIXELS, per_image, take
-from advrepro.attacks.target import Sources, Target
 from advrepro.attacks.settings import DeepFoolSettings
+from advrepro.attacks.target import Sources, Target
 
 NUDGE = 1e-4  # added to each step, so that a point on the boundary still crosses it
 

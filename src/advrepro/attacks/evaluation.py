@@ -11,15 +11,15 @@ from typing import get_args
 import torch
 from torch import Tensor, nn
 
-from advrepro.attacks.target import Attack, Sources, Target
 from advrepro.attacks.checks import check_found, check_inputs
-from advrepro.core.fields import Precision
+from advrepro.attacks.speed.batching import pool_size
+from advrepro.attacks.target import Attack, Sources, Target
 from advrepro.core.errors import InputError
+from advrepro.core.fields import Precision
 from advrepro.core.hardware import Stopwatch, pick_device, true_float32, uses_half
+from advrepro.core.progress import Heartbeat
 from advrepro.models.checks import check_finite, check_is_module, check_model
 from advrepro.models.logits import AsGiven
-from advrepro.core.progress import Heartbeat
-from advrepro.attacks.speed.batching import pool_size
 
 UNUSABLE_LIMIT = 0.01  # a larger share of zero or NaN gradients draws a warning
 

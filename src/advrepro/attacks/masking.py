@@ -2,11 +2,10 @@
 
 from torch import Tensor, nn
 
-from advrepro.attacks.pgd import PGD
-from advrepro.attacks.settings import PGDSettings
-from advrepro.core.fields import Precision
 from advrepro.attacks.evaluation import evaluate
-from advrepro.attacks.settings import MaskingChecks
+from advrepro.attacks.pgd import PGD
+from advrepro.attacks.settings import MaskingChecks, PGDSettings
+from advrepro.core.fields import Precision
 
 IMAGES = 100
 STEPS = 50

@@ -8,10 +8,10 @@ from torch import Tensor
 
 from advrepro.attacks import losses
 from advrepro.attacks.closest import Closest, nearer, squared_distance, unfooled
-from advrepro.attacks.rows import PIXELS, per_image
-from advrepro.attacks.target import Sources, Target
-from advrepro.attacks.settings import DDNSettings, FMNSettings, MinimumNormSettings
 from advrepro.attacks.descent import cosine
+from advrepro.attacks.rows import PIXELS, per_image
+from advrepro.attacks.settings import DDNSettings, FMNSettings, MinimumNormSettings
+from advrepro.attacks.target import Sources, Target
 
 TINY = 1e-12  # keeps a zero norm from dividing
 

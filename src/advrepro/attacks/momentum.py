@@ -7,8 +7,8 @@ from torch import Tensor
 
 from advrepro.attacks.losses import log_odds
 from advrepro.attacks.rows import PIXELS, per_image
-from advrepro.attacks.target import Sources, Target
 from advrepro.attacks.settings import MIFGSMSettings
+from advrepro.attacks.target import Sources, Target
 
 
 class Walk(NamedTuple):

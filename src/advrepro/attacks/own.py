@@ -11,13 +11,13 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from advrepro.attacks.counted import Counted
-from advrepro.attacks.target import Sources, Target
 from advrepro.attacks.checks import check_radius, check_returned
+from advrepro.attacks.counted import Counted
 from advrepro.attacks.settings import RADIUS_NAMES, OwnBase
+from advrepro.attacks.target import Sources, Target
 from advrepro.core.progress import Heartbeat
-from advrepro.core.user_code import blaming, load, short_name
 from advrepro.core.signatures import check_call
+from advrepro.core.user_code import blaming, load, short_name
 
 ORDERS = {"linf": math.inf, "l2": 2, "l1": 1}
 

@@ -8,8 +8,16 @@ from torch import Tensor
 
 from advrepro.attacks import losses
 from advrepro.attacks.closest import Closest, nearer, squared_distance, unfooled
+from advrepro.attacks.descent import (
+    Adam,
+    FractionalDescent,
+    HeavyBall,
+    Memory,
+    Rule,
+    SignDescent,
+    cosine,
+)
 from advrepro.attacks.rows import per_image
-from advrepro.attacks.target import Sources, Target
 from advrepro.attacks.settings import (
     CWSettings,
     DescentSettings,
@@ -17,7 +25,7 @@ from advrepro.attacks.settings import (
     GSDMSettings,
     PenaltySettings,
 )
-from advrepro.attacks.descent import Adam, FractionalDescent, HeavyBall, Memory, Rule, SignDescent, cosine
+from advrepro.attacks.target import Sources, Target
 
 
 class Search(NamedTuple):

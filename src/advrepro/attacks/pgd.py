@@ -7,8 +7,8 @@ from torch import Tensor
 
 from advrepro.attacks.losses import lead, log_odds
 from advrepro.attacks.rows import PIXELS, per_image
-from advrepro.attacks.target import Sources, Target
 from advrepro.attacks.settings import FGSMSettings, PGDSettings
+from advrepro.attacks.target import Sources, Target
 
 ROUND = 4  # steps between looks for images that are fooled or going round in circles
 NOISE_WINDOWS = 2**14

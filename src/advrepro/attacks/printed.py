@@ -6,11 +6,11 @@ Both show the network w itself, and not T(w). MSELoss is taken to be a mean, as 
 import torch
 from torch import Tensor
 
+from advrepro.attacks.descent import FractionalDescent, Memory, Rule, SignDescent
 from advrepro.attacks.penalty import Penalty, Search, squash
 from advrepro.attacks.rows import PIXELS, per_image
-from advrepro.attacks.target import Sources, Target
 from advrepro.attacks.settings import Algorithm1Settings, Algorithm2Settings
-from advrepro.attacks.descent import FractionalDescent, Memory, Rule, SignDescent
+from advrepro.attacks.target import Sources, Target
 
 
 class Printed(Penalty):

@@ -9,7 +9,6 @@ from pydantic import BaseModel, Field, model_validator
 from advrepro.core.fields import (
     USUAL_STEP,
     Count,
-    as_number,
     NonNegative,
     Order,
     PixelDistance,
@@ -18,9 +17,10 @@ from advrepro.core.fields import (
     Repeats,
     Settings,
     Steps,
+    as_number,
 )
-from advrepro.core.user_code import Arguments, CodeReference, short_name
 from advrepro.core.signatures import check_signature
+from advrepro.core.user_code import Arguments, CodeReference
 
 Loss = Literal["margin", "log_probability", "runner_up_cross_entropy"]
 Reference = Literal["label", "prediction"]  # the class to move away from
@@ -141,7 +141,10 @@ class SignSettings(AttackBase):
     @classmethod
     def _step_follows_the_radius(cls, given: Any) -> Any:
         if isinstance(given, Mapping) and "step_size" not in given:
-            return {**given, "step_size": min(USUAL_STEP * (as_number(given.get("radius")) or 0), 1)}
+            return {
+                **given,
+                "step_size": min(USUAL_STEP * (as_number(given.get("radius")) or 0), 1),
+            }
         return given
 
     @model_validator(mode="after")
@@ -289,7 +292,7 @@ class MaskingChecks(BaseModel):
     images: int
     # Between two passes, as a share of the largest logit. A random model is refused, but stored
     # runs may hold one.
-    output_noise: float = 0.0
+    output_noise: float = 0.0  # only in records of format 1: a random model is now refused
     radii: list[float]  # rising, from the evaluation's own to 1, which allows any image
     accuracies: list[float]  # the share that PGD leaves at each
 

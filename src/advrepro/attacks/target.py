@@ -9,12 +9,12 @@ from torch import Tensor, nn
 
 from advrepro.attacks.losses import lead
 from advrepro.attacks.rows import PIXELS, State, join, per_image, take
-from advrepro.core.hardware import Stopwatch
-from advrepro.models.logits import AsGiven, magnitude
-from advrepro.core.progress import Heartbeat, log_fallback
 from advrepro.attacks.speed import batching
 from advrepro.attacks.speed.replay import Replay
 from advrepro.attacks.speed.streamline import streamline
+from advrepro.core.hardware import Stopwatch
+from advrepro.core.progress import Heartbeat, log_fallback
+from advrepro.models.logits import AsGiven, magnitude
 
 Pullback = Callable[[Tensor], Tensor]  # a slope on the logits -> a gradient on the images
 Step = Callable[["Target", State], State]

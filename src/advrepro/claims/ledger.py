@@ -1,48 +1,21 @@
 """The ledger as a table, a row per claim."""
 
 import math
-from collections.abc import Collection, Iterable
-from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from advrepro.analysis.published import Published, read_published
+from advrepro.analysis.published import Published
 from advrepro.claims import wording
-from advrepro.claims.claim import Claim, Comparison, Part, read_claims
-from advrepro.papers.evidence import Evidence
-from advrepro.papers.departures import OTHER_DATA, Reference
-from advrepro.claims.readings import published_value, read
-from advrepro.claims.verdicts import VERDICTS, Reader, findings, overall
+from advrepro.claims.claim import Claim, Comparison
+from advrepro.claims.measure import OTHER_DATA
+from advrepro.claims.readings import published_value
+from advrepro.claims.verdicts import Reader, findings, overall
 from advrepro.core.installation import COMMAND
 from advrepro.core.spreadsheets import as_text, as_typed
 
-__all__ = ["VERDICTS", "decide", "ledger", "read_ledger", "write_ledger"]
-
 COUNTS = ["id", "comparisons", "comparisons_run", "comparisons_tested"]
-
-
-def ledger(
-    results: Path,
-    stems: Iterable[str],
-    paper: Path,
-    part: Part | None = None,
-    copies: Collection[str] = (),
-    program: str = COMMAND,
-) -> pd.DataFrame:
-    """Every claim, or one part's, decided from the runs `stems` under `results`."""
-    evidence = Evidence(results, stems, Reference(paper / "settings.yaml", copies))
-    reader, published = (
-        cache(partial(read, evidence=evidence)),
-        read_published(paper / "published.csv"),
-    )
-    claims = read_claims(paper / "claims.yaml")
-    return pd.DataFrame(
-        decide(claim, reader, published, program)
-        for claim in claims
-        if part in (None, *claim.parts)
-    )
 
 
 def decide(
@@ -50,12 +23,12 @@ def decide(
 ) -> dict[str, Any]:
     found = [each for check in claim.checks for each in findings(check, reader, published)]
     verdict = overall(found)
-    readings = [x.reading for x in found if x.reading and OTHER_DATA not in x.reading.doubts]
+    readings = [x.reading for x in found if x.reading and OTHER_DATA not in x.reading.departures]
     flags = dict.fromkeys(flag for reading in readings for flag in reading.flags)
 
     def unrelated(comparison: Comparison) -> bool:
         """Numbers for two datasets say nothing about each other, so neither is shown."""
-        return (reading := reader(comparison)) is not None and OTHER_DATA in reading.doubts
+        return (reading := reader(comparison)) is not None and OTHER_DATA in reading.departures
 
     def theirs(comparison: Comparison) -> str | None:
         value = published_value(comparison, published)
@@ -65,7 +38,7 @@ def decide(
         if (reading := reader(comparison)) is None or unrelated(comparison):
             return None
         # Under a verdict, a number from another experiment must not pass for one from this.
-        unsound = reading.doubts and verdict != "not tested"
+        unsound = reading.departures and verdict != "not tested"
         return wording.measured(reading) + (" (not the full test)" if unsound else "")
 
     numbers = wording.lines(claim.checks, theirs) or wording.lines(claim.beside, theirs)

@@ -41,7 +41,7 @@ def findings(check: Check, read: Reader, published: Published) -> Iterator[Findi
 
 def judge(check: Check, reading: Reading | None, published: float) -> Verdict:
     least, most = check.bounds(published)
-    if reading is None or reading.doubts:
+    if reading is None or reading.departures:
         return "not tested"
     value, low, high, _ = reading.estimate
     if not check.on_interval:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable
 
 from advrepro.claims.claim import Check, Claim, Comparison, Shown
-from advrepro.papers.departures import OTHER_DATA, STAND_IN
+from advrepro.claims.measure import OTHER_DATA, STAND_IN
 from advrepro.claims.readings import Reading
 from advrepro.claims.verdicts import Finding, Verdict
 from advrepro.core.text import listed, significant
@@ -139,11 +139,13 @@ def _named(some: list[Finding], found: list[Finding]) -> str:
 
 def _untested(found: list[Finding]) -> str:
     readings = [each.reading for each in found if each.reading]
-    doubts = list(dict.fromkeys(doubt for reading in readings for doubt in reading.doubts))
+    departures = list(
+        dict.fromkeys(departure for reading in readings for departure in reading.departures)
+    )
     for data in (OTHER_DATA, STAND_IN):  # beside which nothing else matters
-        if data in doubts:
+        if data in departures:
             return f"The runs used {data}."
-    sentences = [f"The runs used {listed(doubts)}."] if doubts else []
+    sentences = [f"The runs used {listed(departures)}."] if departures else []
     if missing := [each for each in found if not each.reading]:
         sentences.append(f"Not run{_named(missing, found)}.")
     return " ".join(sentences)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import yaml
 
 from advrepro.config.as_typed import parse
-from advrepro.config.nested import Tree
+from advrepro.config.nested import Nested
 from advrepro.core.errors import InputError
 
 OPTIONS = {
@@ -26,7 +26,7 @@ def check_given_once(arguments: Sequence[str]) -> None:
             )
 
 
-def read_entry(entry: str) -> Tree:
+def read_entry(entry: str) -> Nested:
     """One KEY=VALUE of --config. Snakemake's own reading makes 20270102 of 2027_01_02."""
     key, equals, value = entry.partition("=")
     if not equals:

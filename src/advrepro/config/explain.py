@@ -1,17 +1,20 @@
 """Say what is wrong with a configuration, by the keys that the user typed."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
-from typing import get_args
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from advrepro.config.schema import Config
-from advrepro.config.sweeps import RowNames
+from advrepro.config.experiment import Experiment
 from advrepro.config.nested import Keys, dotted
+from advrepro.config.schema import PAPERS_EXPERIMENTS, Config
+from advrepro.config.sweeps import RowNames
+from advrepro.core.errors import InputError
+from advrepro.core.fields import models_in
 
 MOST_CHOICES = 40
+TOP_KEYS = (*Config.model_fields, *PAPERS_EXPERIMENTS)
 
 
 def explain(error: ValidationError, swept: RowNames) -> str:
@@ -33,6 +36,20 @@ def unknown_key(keys: Keys, siblings: Sequence[str]) -> str:
     if len(keys) == 1 and (owners := _sections_with(keys[0])):
         return f"{keys[0]}: belongs under {' or '.join(owners)}."
     return f"{dotted(keys)}: unknown key.{hint(keys[-1], siblings)}"
+
+
+def check_top_level(settings: Mapping[str, object]) -> None:
+    """Any other entry with `data` is an experiment, unless its name is a slip for a known one."""
+    for key in (key for key in settings if key not in TOP_KEYS):
+        entry = settings[key]
+        parts = set(entry) if isinstance(entry, Mapping) else set()
+        near = get_close_matches(key.lower(), TOP_KEYS, n=1, cutoff=0.8)
+        whole = parts & {"network", "networks"} and parts & {"attacks", "methods"}
+        if near and not (whole and "data" in parts and near[0] in key):  # fmnist, but not mnsit
+            raise InputError(unknown_key((key,), TOP_KEYS))
+        if "data" not in parts:
+            needs = " An experiment of your own needs `data`." if whole else ""
+            raise InputError(unknown_key((key,), TOP_KEYS) + needs)
 
 
 def _explain(problem: ErrorDetails, swept: RowNames) -> str:
@@ -82,7 +99,7 @@ def _explain(problem: ErrorDetails, swept: RowNames) -> str:
 
 
 def _sections_with(key: str) -> list[str]:
-    return [name for name in Config.model_fields if key in _follow((name, ""))[1]]
+    return [name for name in TOP_KEYS if key in _follow((name, ""))[1]]
 
 
 def _how_to_sweep(keys: list[str], values: list[object]) -> str:
@@ -126,13 +143,8 @@ def _follow(location: tuple[int | str, ...]) -> tuple[list[str], tuple[str, ...]
             fields = models[0].model_fields if models else {}
             siblings = tuple(fields)
             annotation = fields[part].annotation if part in fields else None
+            if models == [Config] and annotation is None:
+                annotation = Experiment
             in_mapping = getattr(annotation, "__origin__", None) is dict
-            models = list(_models_in(annotation))
+            models = list(models_in(annotation))
     return keys, siblings
-
-
-def _models_in(annotation: object) -> Iterator[type[BaseModel]]:
-    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
-        yield annotation
-    for argument in get_args(annotation):
-        yield from _models_in(argument)

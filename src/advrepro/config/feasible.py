@@ -1,21 +1,22 @@
 """Refuse now what a job would find out later: settings that do not fit the images."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from advrepro.data.settings import ANY_CLASS, DataSettings
-from advrepro.config.schema import HELD_OUT, AttackExperiment, Config, TrainingExperiment
+from advrepro.config.experiment import Experiment
 from advrepro.config.explain import hint
 from advrepro.config.nested import Keys, dotted
-from advrepro.data.class_lists import known_classes
-from advrepro.data.classes import splits
-from advrepro.data.published import PETS_IMAGES
+from advrepro.config.schema import HELD_OUT, Config
 from advrepro.core.errors import InputError
+from advrepro.data.classes import splits
+from advrepro.data.contents import known_classes
+from advrepro.data.published import PETS_IMAGES
+from advrepro.data.settings import ANY_CLASS, DataSettings
+from advrepro.data.sources import SOURCES
+from advrepro.models.settings import Network, Standardisation
 
-Experiment = AttackExperiment | TrainingExperiment
-
-GREY = ("mnist", "digits")
 SMALLEST_SIDES = {"lenet": 16, "convnet": 4}
 LARGEST_SIDE = 4096
 MOST_GB = {"photos": 8, "pets": 64}  # of decoded images
@@ -23,31 +24,33 @@ MOST_GB = {"photos": 8, "pets": 64}  # of decoded images
 
 def check_feasible(config: Config) -> None:
     for keys, name, classes in classes_lacking(config):
-        data = config.experiment("mnist" if keys[0] == "mnist" else "pets").data
+        data = config.experiment("pets" if keys[0] == "order_sweep" else keys[0]).data
         raise InputError(
             f"{dotted(keys)}: {data.path or data.source} has no {name!r}.{hint(name, classes)}"
         )
-    for name in ["pets", "mnist", "cifar10", "cifar100"] + [HELD_OUT] * bool(config.audit.pets):
+    for name in [*config.experiments, *([HELD_OUT] if config.audit.pets else [])]:
         experiment = config.experiment(name)
         # The audit attacks MNIST's test images, whichever split Table 2 takes.
         audited = name == "mnist" and config.audit.mnist is not None
-        trained_on = isinstance(experiment, AttackExperiment) and experiment.sample.split == "train"
-        for fault in (
-            *_data_faults(experiment.data, config.data_dir, tested=audited or not trained_on),
-            *_network_faults(experiment),
-        ):
-            raise InputError(f"{'audit.held_out' if name == HELD_OUT else name}.{fault}")
+        tested = audited or experiment.is_robust or experiment.sample.split == "test"
+        faults = [*_data_faults(experiment.data, config.data_dir, tested)]
+        for key, network in experiment.each_network.items():
+            for fault in _network_faults(experiment, network):
+                faults.append(re.sub(r"^network\b", f"networks.{key}", fault) if key else fault)
+        if faults:
+            raise InputError(f"{'audit.held_out' if name == HELD_OUT else name}.{faults[0]}")
 
 
 def classes_lacking(config: Config) -> Iterator[tuple[Keys, str, list[str]]]:
     """Each `shown` class that its images are known to lack, with the classes that they have."""
-    for keys, data, shown in (
-        (("pets", "sample", "shown"), config.pets.data, config.pets.sample.shown),
-        (("order_sweep", "shown"), config.pets.data, (config.order_sweep.shown,)),
-        (("mnist", "sample", "shown"), config.mnist.data, config.mnist.sample.shown),
-    ):
+    shown: dict[Keys, tuple[DataSettings, tuple[str, ...]]] = {
+        (name, "sample", "shown"): (each.data, each.sample.shown)
+        for name, each in config.experiments.items()
+    }
+    shown["order_sweep", "shown"] = config.experiment("pets").data, (config.order_sweep.shown,)
+    for keys, (data, names) in shown.items():
         if len(classes := known_classes(data, config.data_dir)) > 1:
-            yield from ((keys, x, classes) for x in shown if x not in (ANY_CLASS, *classes))
+            yield from ((keys, x, classes) for x in names if x not in (ANY_CLASS, *classes))
 
 
 def has_test_folder(data: DataSettings) -> bool:
@@ -93,29 +96,27 @@ def _most_images(data: DataSettings) -> float:
     return min(PETS_IMAGES, (data.train_images or PETS_IMAGES) + tested)
 
 
-def _network_faults(experiment: Experiment) -> Iterator[str]:
-    data, network = experiment.data, experiment.network
-    quirk = experiment.recipe.standardise_in_training
-    trains = network.trains or isinstance(experiment, TrainingExperiment)
+def _network_faults(experiment: Experiment, network: Network) -> Iterator[str]:
+    data, source = experiment.data, SOURCES[experiment.data.source]
+    quirk = experiment.recipe.standardise_in_training if experiment.recipe else None
+    trains = network.trains or experiment.is_robust
     if trains and quirk and not network.is_shipped:
         yield (
             "recipe.standardise_in_training: copies a quirk of the first paper's LeNet, and would "
             "normalise your model's input in training only. Set it to null."
         )
-    if network.weights == "published" and data.source not in GREY:
+    if network.weights == "published" and not source.grey:
         yield "network.weights: the published LeNet takes only MNIST's digits. Set it to random."
     side = SMALLEST_SIDES.get(network.architecture, 1)
-    if data.source in ("pets", "photos", "folder") and (data.size or side) < side:
+    if source.resized and (data.size or side) < side:
         yield f"data.size: {network.architecture} needs {side} pixels or more."
-    yield from _channel_faults(experiment)
+    yield from _channel_faults(network, source.grey, quirk if network.trains else None)
 
 
-def _channel_faults(experiment: Experiment) -> Iterator[str]:
-    network, grey = experiment.network, experiment.data.source in GREY
+def _channel_faults(network: Network, grey: bool, quirk: Standardisation | None) -> Iterator[str]:
     # The papers' small networks are built for the images' channels, and the ResNets for three.
     resnet = network.is_shipped and network.architecture.startswith("resnet")
     allowed = {1} if grey and network.is_shipped and not resnet else {1, 3}
-    quirk = experiment.recipe.standardise_in_training if network.trains else None
     lengths: set[int] = set()
     for key, each in (
         ("network.standardise", network.standardise),

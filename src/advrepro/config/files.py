@@ -7,11 +7,11 @@ from snakemake.common.configfile import load_configfile
 from snakemake.exceptions import WorkflowError
 
 from advrepro.config.as_typed import parse
-from advrepro.config.nested import Tree
+from advrepro.config.nested import Nested
 from advrepro.core.errors import InputError
 
 
-def read_file(path: Path) -> Tree:
+def read_file(path: Path) -> Nested:
     try:
         return parse(path.read_text(encoding="utf-8-sig"))
     except (InputError, yaml.YAMLError) as error:

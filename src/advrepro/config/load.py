@@ -7,18 +7,18 @@ from typing import get_args
 from pydantic import ValidationError
 
 from advrepro.config import sweeps
-from advrepro.config.schema import Config, Scale
-from advrepro.config.explain import explain, hint
+from advrepro.config.explain import check_top_level, explain, hint
 from advrepro.config.feasible import check_feasible
+from advrepro.config.nested import Nested, at, dotted, is_null, leaves, merge, replaced, shipped
 from advrepro.config.nulls import apply_nulls, check_nulls
-from advrepro.config.own_images import give_way, merge_over_scale
-from advrepro.config.nested import Tree, at, dotted, is_null, leaves, merge, replaced, shipped
+from advrepro.config.own_images import give_way, merge_over_scale, with_defaults
+from advrepro.config.schema import Config, Scale
 from advrepro.core.errors import InputError
 
 __all__ = ["load", "merge"]
 
 
-def load(base: Tree, *overrides: Tree) -> Config:
+def load(base: Nested, *overrides: Nested) -> Config:
     """Merge `overrides` over `base` in turn, and that over the entry of `scales` that it names."""
     layers = (shipped(), base, *overrides)
     top = merge(base, reduce(merge, overrides, {}))
@@ -32,8 +32,10 @@ def load(base: Tree, *overrides: Tree) -> Config:
     return config
 
 
-def _validate(typed: Tree, layers: Sequence[Tree]) -> Config:
-    settings, swept = sweeps.expand(apply_nulls(typed, layers))
+def _validate(typed: Nested, layers: Sequence[Nested]) -> Config:
+    settings = apply_nulls(typed, layers)
+    check_top_level(settings)
+    settings, swept = sweeps.expand(with_defaults(settings))
     try:
         config = Config.model_validate(_with_rows_listed(settings, swept, _removed_methods(typed)))
     except ValidationError as error:
@@ -42,16 +44,16 @@ def _validate(typed: Tree, layers: Sequence[Tree]) -> Config:
     return config
 
 
-def _removed_methods(typed: Tree) -> list[str]:
+def _removed_methods(typed: Nested) -> list[str]:
     methods = typed.get("methods")
     return [k for k in methods if is_null(methods[k])] if isinstance(methods, Mapping) else []
 
 
-def _with_rows_listed(settings: Tree, swept: sweeps.RowNames, removed: list[str]) -> Tree:
+def _with_rows_listed(settings: Nested, swept: sweeps.RowNames, removed: list[str]) -> Nested:
     """Wherever methods are listed, put a swept one's rows, and leave out a removed one."""
     for keys, names in list(leaves(settings)):
         in_audit = keys[:2] == ("audit", "training")
-        in_table = keys[0] in ("tables", "autoattack") and keys[-1] == "methods"
+        in_table = keys[-1] == "methods" and len(keys) == (3 if keys[0] == "tables" else 2)
         if (in_audit or in_table) and isinstance(names, list):
             rows: list[object] = []
             for name in names:
@@ -61,7 +63,7 @@ def _with_rows_listed(settings: Tree, swept: sweeps.RowNames, removed: list[str]
     return settings
 
 
-def _check_scales(raw: Tree) -> None:
+def _check_scales(raw: Nested) -> None:
     for name in (raw["scale"], *(raw["scales"] if isinstance(raw["scales"], Mapping) else ())):
         if name not in get_args(Scale):
             raise InputError(f"scale: {name!r} is not a scale.{hint(name, get_args(Scale))}")

@@ -7,16 +7,16 @@ from typing import Any
 from advrepro.config.as_typed import parse
 from advrepro.core.installation import WORKFLOW
 
-Tree = Mapping[str, Any]
+Nested = Mapping[str, Any]
 Keys = tuple[str, ...]
 
 
 @cache
-def shipped() -> Tree:
+def shipped() -> Nested:
     return parse((WORKFLOW / "config.yaml").read_text(encoding="utf-8-sig"))
 
 
-def merge(base: Tree, over: Tree) -> dict[str, Any]:
+def merge(base: Nested, over: Nested) -> dict[str, Any]:
     """Merge nested mappings; anything else in `over` replaces what was there."""
     merged = dict(base)
     for key, value in over.items():
@@ -32,13 +32,13 @@ def at(tree: Any, keys: Keys) -> Any:
     return tree
 
 
-def replaced(tree: Tree, keys: Keys, value: object) -> dict[str, Any]:
+def replaced(tree: Nested, keys: Keys, value: object) -> dict[str, Any]:
     """A copy with `value` under `keys`. YAML's anchors share mappings, so none is ever edited."""
     first, rest = keys[0], keys[1:]
     return {**tree, first: replaced(tree[first], rest, value) if rest else value}
 
 
-def leaves(tree: Tree, keys: Keys = ()) -> Iterator[tuple[Keys, Any]]:
+def leaves(tree: Nested, keys: Keys = ()) -> Iterator[tuple[Keys, Any]]:
     for key, value in tree.items():
         if isinstance(value, Mapping):
             yield from leaves(value, (*keys, key))
@@ -54,7 +54,7 @@ def is_null(value: object) -> bool:
     return value in (None, "null")
 
 
-def without_nulls(tree: Tree) -> dict[str, Any]:
+def without_nulls(tree: Nested) -> dict[str, Any]:
     return {
         key: without_nulls(value) if isinstance(value, Mapping) else value
         for key, value in tree.items()

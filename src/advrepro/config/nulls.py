@@ -5,13 +5,10 @@ from typing import Any, get_args
 
 from pydantic import BaseModel
 
-from advrepro.config.schema import Config, Scale
-from advrepro.config.explain import hint, unknown_key
-from advrepro.config.sweeps import SECTIONS, RowNames
-from advrepro.training.settings import Recipe
+from advrepro.config.explain import TOP_KEYS, hint, unknown_key
 from advrepro.config.nested import (
     Keys,
-    Tree,
+    Nested,
     at,
     dotted,
     is_null,
@@ -20,10 +17,13 @@ from advrepro.config.nested import (
     shipped,
     without_nulls,
 )
+from advrepro.config.schema import Config, Scale
+from advrepro.config.sweeps import RowNames
 from advrepro.core.errors import InputError
+from advrepro.training.settings import Recipe
 
 
-def apply_nulls(typed: Tree, layers: Sequence[Tree]) -> Tree:
+def apply_nulls(typed: Nested, layers: Sequence[Nested]) -> Nested:
     """Among the arguments of a user's own code, a null with nothing to remove is Python's None."""
     settings = without_nulls(typed)
     for keys in _nulls(typed):
@@ -32,13 +32,17 @@ def apply_nulls(typed: Tree, layers: Sequence[Tree]) -> Tree:
     return settings
 
 
-def check_nulls(typed: Tree, layers: Sequence[Tree], config: Config, swept: RowNames) -> None:
+def check_nulls(typed: Nested, layers: Sequence[Nested], config: Config, swept: RowNames) -> None:
     for keys in _nulls(typed):
         if "arguments" in keys[:-1]:
             continue
         owner = _owner(config, keys, swept)
+        if owner is config and keys[0] not in TOP_KEYS and _was_set(keys, layers):
+            continue  # an experiment of an earlier file
         if isinstance(owner, BaseModel):
-            if keys[-1] not in (fields := tuple(type(owner).model_fields)):
+            if keys[-1] not in (
+                fields := TOP_KEYS if owner is config else tuple(type(owner).model_fields)
+            ):
                 raise InputError(unknown_key(keys, fields))
             _check_number(keys, owner)
         elif not _was_set(keys, layers):
@@ -52,7 +56,7 @@ def _check_number(keys: Keys, owner: BaseModel) -> None:
     """Refuse a null that would put a number that nobody chose in place of a published one."""
     value = getattr(owner, keys[-1])
     stated = at(shipped(), keys)
-    in_row = any(keys[: len(section)] == section for section in SECTIONS)
+    in_row = keys[0] == "methods" or keys[1:2] == ("attacks",)
     changes_row = in_row and stated not in (None, value) and not getattr(owner, "code", None)
     keeps_momentum = (
         isinstance(owner, Recipe) and keys[-1] == "momentum" and owner.optimiser == "sgd"
@@ -64,11 +68,11 @@ def _check_number(keys: Keys, owner: BaseModel) -> None:
         )
 
 
-def _nulls(typed: Tree) -> list[Keys]:
+def _nulls(typed: Nested) -> list[Keys]:
     return [keys for keys, value in leaves(typed) if is_null(value)]
 
 
-def _was_set(keys: Keys, layers: Sequence[Tree]) -> bool:
+def _was_set(keys: Keys, layers: Sequence[Nested]) -> bool:
     """At any scale, so that one file serves them all."""
     places = [keys, *(("scales", scale, *keys) for scale in get_args(Scale))]
     # An edited config.yaml may hold the null itself, in place of what it removes.

@@ -2,17 +2,19 @@
 
 from collections.abc import Mapping
 
+from advrepro.config.feasible import classes_lacking, has_test_folder, lacks_test_images
+from advrepro.config.nested import Keys, Nested, at, merge, replaced, shipped
+from advrepro.config.schema import HELD_OUT, PAPERS_EXPERIMENTS, Config
 from advrepro.data.settings import ANY_CLASS
-from advrepro.config.schema import HELD_OUT, Config
-from advrepro.config.feasible import GREY, classes_lacking, has_test_folder, lacks_test_images
+from advrepro.data.sources import SOURCES
 from advrepro.models.sources import NAMED_WEIGHTS, origin_of
-from advrepro.config.nested import Keys, Tree, at, merge, replaced, shipped
 
 SIDES = {"pets": 224, "mnist": 28, "cifar10": 32, "cifar100": 32}  # where a scale sets no size
 TEST_SHARE = 0.2
+PROBE, EVALUATION = {"images": 200, "steps": 10}, {"steps": 50, "restarts": 10}
 
 
-def merge_over_scale(scale: Tree, top: Tree, name: str) -> Tree:
+def merge_over_scale(scale: Nested, top: Nested, name: str) -> Nested:
     """Merge the top level over a scale, less what that says about the classes of other images."""
     usual = _usual(name)
     settings = _held_out_fits_the_network(merge(scale, top), top, usual)
@@ -36,16 +38,35 @@ def merge_over_scale(scale: Tree, top: Tree, name: str) -> Tree:
     return settings
 
 
-def give_way(settings: Tree, top: Tree, config: Config) -> Tree:
+def with_defaults(settings: Nested) -> Nested:
+    """What an experiment with a radius is checked by, unless it says."""
+    for name in (name for name in settings if at(settings, (name, "radius")) is not None):
+        images = {"images": at(settings, (name, "sample", "images"))}
+        usual = {"probe": PROBE, "evaluation": EVALUATION | images}
+        settings = {**settings, name: merge(usual, settings[name])}
+    return settings
+
+
+def give_way(settings: Nested, top: Nested, config: Config) -> Nested:
     """Replace those of the scale's own choices that the validated images or network rule out."""
     usual = _usual(config.scale)
     values: dict[Keys, object] = {}
     for keys, _, _ in classes_lacking(config):
-        values[keys] = _any_classes("mnist" if keys[0] == "mnist" else "pets", usual)[keys]
-    if has_test_folder(config.pets.data):
+        if keys[0] in ("mnist", "pets", "order_sweep"):
+            values[keys] = _any_classes("mnist" if keys[0] == "mnist" else "pets", usual)[keys]
+    if has_test_folder(config.experiment("pets").data):
         values["pets", "sample", "split"] = "test"  # the authors had none, and so took `train`
-    network = config.mnist.network
-    if network.weights == "published" and config.mnist.data.source not in GREY:
+    for name, experiment in config.experiments.items():
+        if name not in PAPERS_EXPERIMENTS and lacks_test_images(experiment.data):
+            # With nothing to train, no image needs holding out, and all are attacked.
+            trains = experiment.is_robust or any(x.trains for x in experiment.each_network.values())
+            unsplit = (
+                {"data": {"test_share": TEST_SHARE}} if trains else {"sample": {"split": "train"}}
+            )
+            settings = {**settings, name: merge(unsplit, settings[name])}
+    mnist = config.experiment("mnist")
+    network = mnist.each_network[""]
+    if network.weights == "published" and not SOURCES[mnist.data.source].grey:
         values["mnist", "network", "weights"] = "random"
     if network.trains and not network.is_shipped:
         values["mnist", "recipe", "standardise_in_training"] = None
@@ -54,11 +75,11 @@ def give_way(settings: Tree, top: Tree, config: Config) -> Tree:
     return _fit(settings, values, top, usual)
 
 
-def _usual(scale: str) -> Tree:
+def _usual(scale: str) -> Nested:
     return merge(shipped()["scales"][scale], shipped())
 
 
-def _held_out_fits_the_network(settings: Tree, top: Tree, usual: Tree) -> Tree:
+def _held_out_fits_the_network(settings: Nested, top: Nested, usual: Nested) -> Nested:
     """A user's network may take only one size of image, and their weights one set of classes."""
     network, data = at(top, ("pets", "network")), ("audit", "held_out", "data")
     has_file = (at(network, ("weights",)) or "random") not in NAMED_WEIGHTS
@@ -67,13 +88,13 @@ def _held_out_fits_the_network(settings: Tree, top: Tree, usual: Tree) -> Tree:
     return _fit(settings, {keys: None for keys, wanted in unset.items() if wanted}, top, usual)
 
 
-def _any_classes(experiment: str, usual: Tree) -> Mapping[Keys, object]:
+def _any_classes(experiment: str, usual: Nested) -> Mapping[Keys, object]:
     shown = (experiment, "sample", "shown")
     values: dict[Keys, object] = {shown: [ANY_CLASS] * len(at(usual, shown) or [])}
     return values | ({("order_sweep", "shown"): ANY_CLASS} if experiment == "pets" else {})
 
 
-def _fit(settings: Tree, values: Mapping[Keys, object], top: Tree, usual: Tree) -> Tree:
+def _fit(settings: Nested, values: Mapping[Keys, object], top: Nested, usual: Nested) -> Nested:
     """Put in each of `values`, unless the user chose something, at the top or under `scales`."""
     for keys, value in values.items():
         now = at(settings, keys)

@@ -3,43 +3,42 @@
 import os
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, ValidationError, model_validator
+from pydantic import ConfigDict, Field, ValidationError, model_validator
 
-from advrepro.attacks.settings import AttackSettings, FOGDMSettings, PGDSettings
+from advrepro.attacks.settings import FOGDMSettings
 from advrepro.config.audit import Audit, Range
-from advrepro.data.settings import DataSettings
+from advrepro.config.experiment import Experiment
 from advrepro.core.fields import (
-    IN_RADII,
-    USUAL_STEP,
     Count,
-    CountOrAll,
     Device,
     Folder,
-    InRadii,
     Name,
     Order,
-    PixelDistance,
     Positive,
     Precision,
-    Repeats,
     Seed,
     Seeds,
     Settings,
     Steps,
-    check_reach,
 )
-from advrepro.training.settings import Check, Method, Recipe
-from advrepro.models.settings import Network
+from advrepro.training.settings import Method
 
 HELD_OUT = "pets_held_out"  # the audit's Pets model, which has a test split
 RETRAINED = "mnist_retrained"  # and its LeNets, numbered from 1
+# The experiments that the papers' items need, and whether each is trained adversarially.
+PAPERS_EXPERIMENTS = {"pets": False, "mnist": False, "cifar10": True, "cifar100": True}
 PUBLISHED_ATTACKS = ("cw", "pgd", "deepfool", "fogdm", "gsdm")
 
 
-class Compute(Settings):
-    device: Device = "auto"
-    precision: Precision = "auto"
-    compile: bool = False  # for attacks on a GPU
+def dataset_of(experiment: str) -> str:
+    """The paper's dataset that one of its experiments, or of the audit's, is for."""
+    return (
+        "pets"
+        if experiment == HELD_OUT
+        else "mnist"
+        if experiment.startswith(RETRAINED)
+        else experiment
+    )
 
 
 class Panel(Settings):
@@ -53,34 +52,6 @@ class Panel(Settings):
     second_point: Literal["origin", "offset"] = "origin"
 
 
-class Sample(Settings):
-    """The images to attack: the first of a seeded shuffle."""
-
-    split: Literal["train", "test"] = "test"
-    images: CountOrAll = None
-    # The classes whose first image is drawn.
-    shown: Annotated[tuple[str, ...], Field(min_length=1, max_length=100)]
-
-
-class AttackExperiment(Settings):
-    """One table of the first paper: a victim, a sample and the attacks on it."""
-
-    data: DataSettings
-    network: Network
-    recipe: Recipe
-    sample: Sample
-    attacks: Annotated[dict[Name, AttackSettings], Field(min_length=1)]
-    compile: bool = False
-
-    def changed(self, parts: dict[str, Any]) -> Self:
-        """With some settings of `data`, `network`, `recipe` or `sample` replaced."""
-        now = dict(self)
-        for name, values in parts.items():
-            nested = isinstance(values, dict) and isinstance(now.get(name), Settings)
-            now[name] = dict(now[name]) | values if nested else values
-        return self.model_validate(now)
-
-
 class OrderSweep(Settings):
     """Figures 7 and 8: the Pets table's FOGDM on one image, at several orders."""
 
@@ -88,31 +59,6 @@ class OrderSweep(Settings):
     steps: Steps
     orders: Annotated[tuple[Order, ...], Field(min_length=1, max_length=100)]  # drawn and plotted
     finer_orders: Annotated[tuple[Order, ...], Field(max_length=1000)] = ()  # only plotted
-
-
-class TrainingExperiment(Settings):
-    """One dataset of the second paper."""
-
-    data: DataSettings
-    network: Network
-    recipe: Recipe
-    radius: PixelDistance
-    probe: Check  # after each epoch; logged, and never used to choose anything
-    evaluation: Check
-    compile: bool = False
-
-    @model_validator(mode="after")
-    def _all_settings_must_act(self) -> Self:
-        if self.probe.restarts > 1:
-            raise ValueError("probe.restarts must be 1: the probe judges one last iterate")
-        if self.network.weights == "published":
-            raise ValueError("network.weights: published is never trained; use random")
-        if self.network.train is False:
-            raise ValueError(
-                "network.train: false would leave every training method nothing to do. Remove it, "
-                "or attack the network as it is under pets or mnist"
-            )
-        return self
 
 
 class TrainingTable(Settings):
@@ -145,6 +91,9 @@ Scale = Literal["demo", "small", "paper"]
 
 
 class Config(Settings):
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[Name, Experiment] = Field(init=False)  # any other entry, with `data`
+
     scale: Scale
     data_dir: Folder
     results_dir: Folder
@@ -154,34 +103,61 @@ class Config(Settings):
     training_seeds: Seeds
 
     toy: dict[ToyFigure, Annotated[tuple[Panel, ...], Field(min_length=1, max_length=20)]]
-    pets: AttackExperiment
     order_sweep: OrderSweep
-    mnist: AttackExperiment
 
     methods: dict[Name, Method]
     tables: dict[MirpTable, TrainingTable]
     autoattack: AutoAttackTable
-    cifar10: TrainingExperiment
-    cifar100: TrainingExperiment
 
     audit: Audit = Audit()
 
-    def experiment(self, name: str) -> Any:
-        """One of the papers' four experiments, or one that the audit derives from them."""
+    @property
+    def experiments(self) -> dict[str, Experiment]:
+        return self.__pydantic_extra__
+
+    def methods_of(self, name: str) -> tuple[str, ...]:
+        """An experiment's own training methods, or else those of the tables that show it."""
+        shown = (
+            x for table in self.tables.values() if table.experiment == name for x in table.methods
+        )
+        return self.experiment(name).methods or tuple(dict.fromkeys(shown))
+
+    def experiment(self, name: str) -> Experiment:
+        """One of the config's, or one that the audit derives from those."""
         if name == HELD_OUT:
-            return self.pets.changed(self.audit.held_out).changed({"sample": {"split": "test"}})
+            pets = self.experiments["pets"]
+            return pets.changed(self.audit.held_out).changed({"sample": {"split": "test"}})
         if name.startswith(RETRAINED):
-            network = {"weights": "random", "train": self.mnist.network.train or None}
-            return self.mnist.changed({"network": network})
-        return getattr(self, name)
+            mnist = self.experiments["mnist"]
+            network = {"weights": "random", "train": mnist.each_network[""].train or None}
+            return mnist.changed({"network": network})
+        return self.experiments[name]
 
     def radius_of(self, experiment: str, method: str) -> float:
         own = self.methods[method].radius
-        return self.experiment(experiment).radius if own is None else own
+        return self.experiment(experiment).radius or 0 if own is None else own
 
     def victim_seed(self, name: str) -> int:
         number = int(name.removeprefix(RETRAINED)) if name.startswith(RETRAINED) else 0
         return (self.seed + number) % 2**32
+
+    @model_validator(mode="after")
+    def _experiments_must_fit_their_items(self) -> Self:
+        for name, is_robust in PAPERS_EXPERIMENTS.items():
+            if (experiment := self.experiments.get(name)) is None:
+                raise ValueError(f"{name}: is needed, but is missing or was set to nothing")
+            if experiment.is_robust != is_robust or experiment.networks:
+                what = "one network, trained by the tables' methods" if is_robust else "one network"
+                raise ValueError(
+                    f"{name}: a paper's tables need this to be {what}. For anything else, add an "
+                    "experiment under a name of your own"
+                )
+        for name in self.experiments.keys() - PAPERS_EXPERIMENTS.keys():
+            if name == HELD_OUT or name.startswith(RETRAINED):
+                raise ValueError(f"{name}: the audit uses this name; choose another")
+            if self.experiments[name].is_robust and not self.experiments[name].methods:
+                raise ValueError(f"{name}.methods: is needed with a radius, as in [mirp, fgsm]")
+        return self
 
     @model_validator(mode="after")
     def _the_audit_must_fit_the_experiments(self) -> Self:
@@ -194,7 +170,8 @@ class Config(Settings):
         for name in ("mnist", "pets"):
             sizes = getattr(self.audit, name)
             for key, ranges in (sizes.tune if sizes else {}).items():
-                _check_ranges(f"audit.{name}.tune.{key}", getattr(self, name).attacks, key, ranges)
+                attacks = self.experiments[name].attacks
+                _check_ranges(f"audit.{name}.tune.{key}", attacks, key, ranges)
         return self
 
     @model_validator(mode="after")
@@ -202,13 +179,14 @@ class Config(Settings):
         lists = {f"tables.{item}.methods": table.methods for item, table in self.tables.items()}
         lists["autoattack.methods"] = self.autoattack.methods
         lists |= {f"audit.training.{name}": each for name, each in self.audit.training.items()}
+        lists |= {f"{name}.methods": each.methods for name, each in self.experiments.items()}
         for key, methods in lists.items():
             if unknown := set(methods) - set(self.methods):
                 raise ValueError(
                     f"{key}: {', '.join(sorted(unknown))} is not among the "
                     f"methods ({', '.join(self.methods)})"
                 )
-        if not isinstance(self.pets.attacks.get("fogdm"), FOGDMSettings):
+        if not isinstance(self.experiments["pets"].attacks.get("fogdm"), FOGDMSettings):
             raise ValueError(
                 "pets.attacks.fogdm: cannot be removed or change its kind, because Figures 7 and 8 "
                 "start from it"

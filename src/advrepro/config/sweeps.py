@@ -6,22 +6,21 @@ from collections.abc import Iterator, Mapping
 from itertools import product
 from typing import Any
 
-from advrepro.report.items import ATTACK_TITLES
-from advrepro.core.fields import as_number
-from advrepro.config.nested import Keys, Tree, at, dotted, leaves, replaced, shipped
+from advrepro.attacks.settings import title_of
+from advrepro.config.nested import Keys, Nested, at, dotted, leaves, replaced, shipped
 from advrepro.core.errors import InputError
+from advrepro.core.fields import as_number
 from advrepro.core.paths import without_folders
 
 MOST_ROWS = 200  # of one attack or method
-SECTIONS = (("pets", "attacks"), ("mnist", "attacks"), ("methods",))
 DRAWN = ("pets", "attacks", "fogdm")  # Figures 7 and 8 start from this row
 
 RowNames = dict[Keys, list[str]]  # for each swept attack or method
 
 
-def expand(settings: Tree) -> tuple[Tree, RowNames]:
+def expand(settings: Nested) -> tuple[Nested, RowNames]:
     names: RowNames = {}
-    for section in SECTIONS:
+    for section in [*((name, "attacks") for name in settings if name != "methods"), ("methods",)]:
         if not isinstance(entries := at(settings, section), Mapping):
             continue  # validation says what is wrong
         expanded: dict[str, Any] = {}
@@ -36,7 +35,7 @@ def expand(settings: Tree) -> tuple[Tree, RowNames]:
     return settings, names
 
 
-def _swept(entry: Tree) -> Iterator[tuple[Keys, list[Any]]]:
+def _swept(entry: Nested) -> Iterator[tuple[Keys, list[Any]]]:
     for keys, values in leaves(entry):
         if not (isinstance(values, list) and values):
             continue
@@ -47,7 +46,7 @@ def _swept(entry: Tree) -> Iterator[tuple[Keys, list[Any]]]:
             yield keys, values
 
 
-def _rows(where: Keys, entry: Tree, others: Tree) -> Iterator[tuple[str, Tree]]:
+def _rows(where: Keys, entry: Nested, others: Nested) -> Iterator[tuple[str, Nested]]:
     """Each combination, named by its values alone, so that adding a value renames no row."""
     name, lists = where[-1], dict(_swept(entry))
     _check(where, lists)
@@ -57,7 +56,7 @@ def _rows(where: Keys, entry: Tree, others: Tree) -> Iterator[tuple[str, Tree]]:
         yield name, _with_values(entry, usual)
     for choice in choices:
         labels = [f"{_key_label(keys)} {_label(value)}" for keys, value in choice.items()]
-        title = ", ".join([str(entry.get("title") or ATTACK_TITLES.get(name, name)), *labels])
+        title = ", ".join([title_of(name, entry.get("title")), *labels])
         row = _with_values(entry, choice) | {"title": title}
         # The papers' own value keeps its name, and with it its runs and its published numbers.
         yield name if _same(choice, usual) else _free_name(name, labels, row, others), row
@@ -73,14 +72,14 @@ def _check(where: Keys, lists: dict[Keys, list[Any]]) -> None:
             raise InputError(f"{dotted((*where, *keys))}: a value is listed twice.")
 
 
-def _with_values(entry: Tree, choice: dict[Keys, Any]) -> dict[str, Any]:
+def _with_values(entry: Nested, choice: dict[Keys, Any]) -> dict[str, Any]:
     row = dict(entry)
     for keys, value in choice.items():
         row = replaced(row, keys, value)
     return row
 
 
-def _free_name(name: str, labels: list[str], row: Tree, others: Tree) -> str:
+def _free_name(name: str, labels: list[str], row: Nested, others: Nested) -> str:
     """A row may share a name, as with mirp_decay_0.6, only if it has the same settings."""
     free = f"{name}_" + re.sub(r"[^a-z0-9.-]+", "_", " ".join(labels).lower())
     while isinstance(other := others.get(free), Mapping) and not _same(_flat(other), _flat(row)):
@@ -88,7 +87,7 @@ def _free_name(name: str, labels: list[str], row: Tree, others: Tree) -> str:
     return free
 
 
-def _flat(entry: Tree) -> dict[Keys, Any]:
+def _flat(entry: Nested) -> dict[Keys, Any]:
     return {keys: value for keys, value in leaves(entry) if keys != ("title",)}
 
 

@@ -2,10 +2,17 @@
 
 import hashlib
 import os
-from collections.abc import Iterable, Mapping
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
+from pydantic_core import to_json
+
 from advrepro.core.errors import InputError
+
+MEMORY = Path(".snakemake/checksums")
+SMALL = 2**20  # bytes that are read sooner than remembered
 
 
 def checksum_of(path: Path, algorithm: str = "sha256") -> str:
@@ -38,3 +45,26 @@ def checksum_of_files(folder: Path, paths: Iterable[Path]) -> str:
         digest.update(os.fsencode("/".join(path.parts[len(folder.parts) :])) + b"\0")
         digest.update(hashlib.sha256(path.read_bytes()).digest())
     return f"sha256:{digest.hexdigest()}"
+
+
+def digest(value: object) -> str:
+    """A short name for any settings."""
+    return hashlib.sha256(to_json(value)).hexdigest()[:16]
+
+
+def remembered_checksum(path: Path, files: Sequence[Path] = ()) -> str:
+    """Of a file, or of `files` in a folder. A workflow reads them again only once they change."""
+    stats = [(os.fspath(each), each.stat()) for each in files or [path]]
+    stamps = repr([(name, x.st_ino, x.st_size, x.st_mtime_ns, x.st_ctime_ns) for name, x in stats])
+    note = MEMORY / hashlib.sha256(os.fsencode(stamps)).hexdigest()
+    with suppress(OSError):
+        if len(known := note.read_text()) == len("sha256:") + 64:
+            return known
+    checksum = checksum_of_files(path, files) if files else checksum_of(path)
+    # A file that was written this instant could change again and keep its times.
+    settled = max(x.st_ctime for _, x in stats) < time.time() - 2
+    if settled and (files or stats[0][1].st_size > SMALL):
+        with suppress(OSError):
+            MEMORY.mkdir(exist_ok=True)
+            note.write_text(checksum)
+    return checksum

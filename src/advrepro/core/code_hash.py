@@ -1,11 +1,13 @@
 """A fingerprint of the code that a job runs, so that Snakemake reruns it after a real edit.
 
 Names are followed, not files: a job depends on the functions, classes and constants that it
-mentions, on those that they mention, and so on.
+mentions, on those that they mention, and so on. Where they lie and what their messages say do not
+count.
 """
 
 import ast
 import hashlib
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
@@ -15,6 +17,8 @@ from pathlib import Path
 
 SOURCE = Path(__file__).parents[2]
 ON_IMPORT = "<import>"  # stands for a module's statements that define no name
+OUR_IMPORT = re.compile(r"^ *(from|import) (advrepro|\.).*\n", re.MULTILINE)
+SPEAKS = re.compile(r"log\.\w+|log_fallback|heartbeat|self\._heartbeat|warnings\.warn")
 
 
 @dataclass
@@ -23,18 +27,20 @@ class Definition:
     mentions: set[str] = field(default_factory=set)  # dotted names
 
 
-def code_hash(*names: str, without: Collection[str] = ()) -> str:
+def code_hash(*names: str, without: Collection[str] = (), neutral: str = "(?!)") -> str:
     """Hash the named modules or definitions and all that they use, less comments and docstrings.
 
-    `without` names definitions that the job mentions but whose code cannot affect its results.
+    `without` names definitions that the job mentions but whose code cannot affect its results, and
+    `neutral` is a pattern for more of them.
     """
     reached: dict[str, str] = {}
     waiting = set(names)
     while waiting:
         definition = _find(name := waiting.pop())
         reached[name] = definition.code
-        waiting |= definition.mentions.difference(reached, without)
-    code = sorted(item for item in reached.items() if item[1])
+        mentions = definition.mentions.difference(reached, without)
+        waiting |= {each for each in mentions if not re.match(neutral, each)}
+    code = sorted(set(filter(None, reached.values())))
     return hashlib.sha256(repr(code).encode()).hexdigest()[:16]
 
 
@@ -57,6 +63,7 @@ def _read(module: str) -> dict[str, Definition]:
     """What a module defines or imports at its top level, by name."""
     tree = ast.parse(_file(module).read_bytes())
     drop_docstrings(tree)
+    _drop_messages(tree)
     package = ".".join(_file(module).parent.relative_to(SOURCE).parts)
     statements = [part for statement in tree.body for part in _split(statement)]
     known = {ON_IMPORT, *map(_name, statements)}
@@ -65,7 +72,7 @@ def _read(module: str) -> dict[str, Definition]:
         nodes = list(ast.walk(statement))
         used = {node.id for node in nodes if isinstance(node, ast.Name)}
         definition = definitions[_name(statement)]
-        definition.code += ast.unparse(statement) + "\n"
+        definition.code += OUR_IMPORT.sub("", ast.unparse(statement) + "\n")
         definition.mentions |= {f"{module}.{name}" for name in used & known | {ON_IMPORT}}
         definition.mentions |= set(_imports(nodes, package))
     return {ON_IMPORT: Definition()} | definitions
@@ -76,6 +83,15 @@ def drop_docstrings(node: ast.Module | ast.ClassDef | ast.FunctionDef) -> None:
     for child in node.body:
         if isinstance(child, ast.ClassDef | ast.FunctionDef):
             drop_docstrings(child)
+
+
+def _drop_messages(tree: ast.Module) -> None:
+    for node in ast.walk(tree):
+        match node:
+            case ast.Raise(exc=ast.Call() as call):
+                call.args, call.keywords = [], []
+            case ast.Expr(value=ast.Call() as call) if SPEAKS.fullmatch(ast.unparse(call.func)):
+                call.args, call.keywords = [], []
 
 
 def _split(statement: ast.stmt) -> list[ast.stmt]:

@@ -2,10 +2,11 @@
 
 import os
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, get_args, get_origin
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
@@ -20,6 +21,30 @@ class Settings(BaseModel):
 
     model_config = ConfigDict(
         frozen=True, extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True
+    )
+
+
+def models_in(annotation: object) -> Iterator[type[BaseModel]]:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        yield annotation
+    for argument in get_args(annotation):
+        yield from models_in(argument)
+
+
+def unchecked(annotation: Any, value: Any) -> Any:
+    """Settings of this type from their stored form, with the defaults of any that are newer."""
+    if value is None or not (models := list(models_in(annotation))):
+        return value
+    if get_origin(annotation) is dict:
+        return {key: unchecked(get_args(annotation)[1], each) for key, each in value.items()}
+    if isinstance(value, list):
+        return tuple(unchecked(models[0], each) for each in value)
+    if len(models) > 1:
+        models = [each for each in models if each.model_fields["kind"].default == value["kind"]]
+    fields = models[0].model_fields
+    known = (key for key in value if key in fields)
+    return models[0].model_construct(
+        **{x: unchecked(fields[x].annotation, value[x]) for x in known}
     )
 
 

@@ -8,8 +8,8 @@ from typing import Any
 import torch
 
 from advrepro.core import gpus
-from advrepro.core.fields import Precision
 from advrepro.core.errors import InputError
+from advrepro.core.fields import Precision
 
 
 def pick_device(name: str | torch.device) -> torch.device:

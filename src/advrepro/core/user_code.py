@@ -22,8 +22,8 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, PlainSerializer, TypeAdapter, ValidationError
 
 from advrepro.core.code_hash import SOURCE, drop_docstrings
-from advrepro.core.fields import Real, expand_path
 from advrepro.core.errors import InputError
+from advrepro.core.fields import Real, expand_path
 
 DOTTED = r"(?!\d)\w+(\.(?!\d)\w+)*"
 WORDS = {"true": True, "false": False, ".inf": math.inf, "-.inf": -math.inf}
@@ -141,6 +141,19 @@ def fingerprint(reference: str) -> str:
         code[file] = ast.unparse(tree)
         waiting |= set(_imported_files(tree, file, root)).difference(code)
     return hashlib.sha256(repr(sorted(code.values())).encode()).hexdigest()[:16]
+
+
+def named_files(arguments: Any) -> Iterator[tuple[str, Path]]:
+    """The files that a user's arguments name, such as the weights that a factory loads."""
+    if isinstance(arguments, Mapping):
+        arguments = list(arguments.values())
+    if isinstance(arguments, list):
+        for each in arguments:
+            yield from named_files(each)
+    elif isinstance(arguments, str):
+        with suppress(OSError, ValueError):  # as when the text is too long to be a path
+            if (file := expand_path(arguments)).is_file():
+                yield arguments, file
 
 
 def _parts(reference: str) -> tuple[str, str]:

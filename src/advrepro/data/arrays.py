@@ -7,11 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from advrepro.data.settings import DataSettings
-from advrepro.data import published
 from advrepro.core.checksums import verify
-from advrepro.data.dataset import Split
-from advrepro.data.loaded import Loaded
+from advrepro.data import published
+from advrepro.data.dataset import Loaded, Split
+from advrepro.data.settings import DataSettings
 from advrepro.data.subsets import subset
 
 DIGITS = list("0123456789")
@@ -35,7 +34,7 @@ def load_mnist(data: DataSettings, data_dir: Path) -> Loaded:
         for images, labels in (files[:2], files[2:])
     )
     total = len(train) + len(test)
-    return Loaded("MNIST", DIGITS, *limited(data, train, test), published.MNIST, total)
+    return Loaded(DIGITS, *limited(data, train, test), published.MNIST, total)
 
 
 def load_cifar(data: DataSettings, data_dir: Path) -> Loaded:
@@ -44,7 +43,7 @@ def load_cifar(data: DataSettings, data_dir: Path) -> Loaded:
     *train_batches, test_batch, meta = (
         pickle.loads((data_dir / name).read_bytes(), encoding="latin1") for name in files
     )
-    title, prefix = ("CIFAR-10", "") if data.source == "cifar10" else ("CIFAR-100", "fine_")
+    prefix = "" if data.source == "cifar10" else "fine_"
 
     def join(batches: list[dict[str, Any]]) -> Split:
         return Split(
@@ -54,4 +53,4 @@ def load_cifar(data: DataSettings, data_dir: Path) -> Loaded:
 
     train, test = join(train_batches), join([test_batch])
     total = len(train) + len(test)
-    return Loaded(title, meta[f"{prefix}label_names"], *limited(data, train, test), files, total)
+    return Loaded(meta[f"{prefix}label_names"], *limited(data, train, test), files, total)

@@ -1,14 +1,17 @@
 """Where a folder keeps its classes, and what they are called. The Snakefile imports this."""
 
-import os
 import re
-import unicodedata
 from pathlib import Path
 
+from advrepro.data.listing import as_text, files_under, is_clutter
 from advrepro.data.settings import DataSettings
-from advrepro.data.listing import is_clutter
 
 TRAIN, TEST, VALIDATION = "train|training", "test|testing", "val|valid|validation|dev|eval|holdout"
+# HEIC cannot be decoded. It is listed so that it stops the run instead of being passed over.
+SUFFIXES = {
+    *(".jpg", ".jpeg", ".jfif", ".png", ".webp", ".gif", ".bmp", ".tif", ".tiff"),
+    *(".ppm", ".pgm", ".avif", ".heic", ".heif"),
+}
 
 
 def entries(folder: Path) -> list[Path]:
@@ -43,15 +46,21 @@ def splits_without_train(root: Path) -> list[Path]:
     return found if len(found) == len(folders) else []
 
 
-def as_text(name: str) -> str:
-    """A file name as valid text, with accents spelt one way: macOS stores them apart."""
-    return unicodedata.normalize("NFC", os.fsencode(name).decode(errors="replace"))
-
-
 def class_name(name: str, data: DataSettings) -> str:
     """The authors cut names at the first underscore, which joins two pairs of Pets' breeds."""
     text = as_text(name)
     return re.split(r"(?<=.)[_ ]", text)[0] if data.merge_breeds else text
+
+
+def labelled(folder: Path, data: DataSettings) -> dict[Path, str]:
+    """Each image's class, which is named by its folder."""
+    classes = {entry: class_name(entry.name, data) for entry in entries(folder) if entry.is_dir()}
+    return {
+        path: name
+        for entry, name in classes.items()
+        for path in files_under(entry)
+        if path.suffix.lower() in SUFFIXES
+    }
 
 
 def class_names(data: DataSettings) -> list[str]:

@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageOps, PngImagePlugin, UnidentifiedImageError
 
-from advrepro.data.listing import name_some
 from advrepro.core.errors import InputError
 from advrepro.core.progress import Heartbeat
+from advrepro.data.listing import name_some
 
 log = logging.getLogger(__name__)
 

@@ -5,15 +5,15 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
+from advrepro.core.checksums import checksum_of, checksum_of_files, verify
+from advrepro.core.errors import InputError
 from advrepro.data import published
 from advrepro.data.archives import unpack
 from advrepro.data.checkpoints import CHECKPOINTS, checkpoint_path
-from advrepro.core.checksums import checksum_of, checksum_of_files, verify
 from advrepro.data.fetch import SourceError, fetch, from_url, scratch_in
 from advrepro.data.hub import from_hub, silence_hub
 from advrepro.data.kaggle_source import from_kaggle
 from advrepro.data.listing import pet_photographs
-from advrepro.core.errors import InputError
 
 log = logging.getLogger(__name__)
 

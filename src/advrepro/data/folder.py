@@ -1,33 +1,22 @@
 """A user's own images: a folder per class, with or without train/ and test/ above them."""
 
 import logging
+from collections.abc import Collection
 from pathlib import Path
 
-from advrepro.data.settings import DataSettings
 from advrepro.core.checksums import checksum_of_files
-from advrepro.data.classes import (
-    as_text,
-    class_name,
-    entries,
-    splits,
-    splits_without_train,
-    subfolders,
-)
-from advrepro.data.image_files import read_files
-from advrepro.data.listing import files_under, name_some
-from advrepro.data.loaded import Loaded
 from advrepro.core.errors import InputError
+from advrepro.data.classes import entries, splits, splits_without_train, subfolders
+from advrepro.data.contents import loose_files
+from advrepro.data.dataset import Loaded
+from advrepro.data.image_files import read_files
+from advrepro.data.listing import as_text, files_under, name_some
+from advrepro.data.settings import DataSettings
 
 log = logging.getLogger(__name__)
 
-# HEIC cannot be decoded. It is listed so that it stops the run instead of being passed over.
-SUFFIXES = {
-    *(".jpg", ".jpeg", ".jfif", ".png", ".webp", ".gif", ".bmp", ".tif", ".tiff"),
-    *(".ppm", ".pgm", ".avif", ".heic", ".heif"),
-}
 
-
-def load_folder(data: DataSettings, threads: int) -> Loaded:
+def load_folder(data: DataSettings, data_dir: Path) -> Loaded:
     assert data.path is not None
     if not data.path.is_dir():
         raise InputError(f"{data.path} is not a folder. `path` should hold a folder per class.")
@@ -38,12 +27,14 @@ def load_folder(data: DataSettings, threads: int) -> Loaded:
         log.warning("Not used, being outside the training and test folders:%s", name_some(beside))
     if train_folder == data.path and (lone := splits_without_train(data.path)):
         raise InputError(f"{data.path} has no train/. To use {lone[0].name}/, set path: {lone[0]}")
-    train_files = _labelled(train_folder, data)
-    test_files = _labelled(test_folder, data) if test_folder else {}
-    classes, train, test = read_files(data, train_files, test_files, threads)
+    train_files, test_files = loose_files(data, data_dir)
+    _check_classes(train_folder, train_files)
+    if test_folder:
+        _check_classes(test_folder, test_files)
+    classes, train, test = read_files(data, train_files, test_files)
     name = as_text(data.path.resolve().name)
     checksums = {name: checksum_of_files(data.path, [*train_files, *test_files])}
-    return Loaded(data.title or name, classes, train, test, checksums)
+    return Loaded(classes, train, test, checksums)
 
 
 def _check_none_is_the_test_split(beside: list[Path], train: Path, test: Path | None) -> None:
@@ -55,26 +46,11 @@ def _check_none_is_the_test_split(beside: list[Path], train: Path, test: Path | 
         )
 
 
-def _labelled(folder: Path, data: DataSettings) -> dict[Path, str]:
-    """Each image's class."""
-    images: dict[Path, str] = {}
-    unused, empty = [], []
-    for entry in entries(folder):
-        if not entry.is_dir():
-            unused.append(entry)
-            continue
-        before, name = len(images), class_name(entry.name, data)
-        for path in files_under(entry):
-            if path.suffix.lower() in SUFFIXES:
-                images[path] = name
-            else:
-                unused.append(path)
-        if len(images) == before:
-            empty.append(entry)
-    if unused:
+def _check_classes(folder: Path, images: Collection[Path]) -> None:
+    if unused := [path for path in files_under(folder) if path not in images]:
         log.warning("Not used, not being an image in a class's folder:%s", name_some(unused))
-    if empty:
+    filled = {path.relative_to(folder).parts[0] for path in images}
+    if empty := [folder / name for name in sorted(subfolders(folder) - filled)]:
         raise InputError(f"Fill or remove these classes, which have no images:{name_some(empty)}")
     if not images:
         raise InputError(f"{folder} has no folders. Put each class's images in one of its own.")
-    return images

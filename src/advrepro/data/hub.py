@@ -5,8 +5,8 @@ import shutil
 from pathlib import Path
 
 from advrepro.core.checksums import matches
-from advrepro.data.fetch import fetch, from_url, scratch_in
 from advrepro.core.errors import InputError
+from advrepro.data.fetch import fetch, from_url, scratch_in
 
 log = logging.getLogger(__name__)
 

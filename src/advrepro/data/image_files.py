@@ -2,17 +2,18 @@
 
 import logging
 import math
+import os
 from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
 
-from advrepro.data.settings import DataSettings
+from advrepro.core.errors import InputError
 from advrepro.data.dataset import Split
 from advrepro.data.decode import decode_all, refuse, unopenable
 from advrepro.data.listing import name_some
+from advrepro.data.settings import DataSettings
 from advrepro.data.subsets import Integers, hold_out, subset
-from advrepro.core.errors import InputError
 
 log = logging.getLogger(__name__)
 
@@ -20,11 +21,10 @@ MOST_CLASSES = 1000
 MOST_BYTES = 64 * 10**9  # of decoded images, which training holds in memory
 
 
-def read_files(
-    data: DataSettings, train: Mapping[Path, str], test: Mapping[Path, str], threads: int
-) -> tuple[list[str], Split, Split]:
-    """The classes and both splits, given each file's class. Only the chosen files are decoded."""
-    assert data.size is not None
+def choose_files(
+    data: DataSettings, train: Mapping[Path, str], test: Mapping[Path, str]
+) -> tuple[list[str], list[Path], Integers, Integers, Integers]:
+    """The classes, all files with their labels, and the indices to train and to test on."""
     classes = sorted(set(train.values()), key=lambda name: (name.casefold(), name))
     if not 2 <= len(classes) <= MOST_CLASSES:
         raise InputError(
@@ -37,7 +37,15 @@ def read_files(
     paths = [*train, *test]
     label_of = {name: label for label, name in enumerate(classes)}
     labels = np.array([label_of[name] for name in (*train.values(), *test.values())], np.int64)
-    for_training, for_testing = _choose(data, labels, len(train))
+    return classes, paths, labels, *_choose(data, labels, len(train))
+
+
+def read_files(
+    data: DataSettings, train: Mapping[Path, str], test: Mapping[Path, str]
+) -> tuple[list[str], Split, Split]:
+    """The classes and both splits, given each file's class. Only the chosen files are decoded."""
+    assert data.size is not None
+    classes, paths, labels, for_training, for_testing = choose_files(data, train, test)
     chosen = np.concatenate([for_training, for_testing])
     if (size := len(chosen) * 3 * data.size**2) > MOST_BYTES:
         raise InputError(
@@ -46,6 +54,7 @@ def read_files(
         )
     if own := data.source == "folder":
         _survey(paths, chosen)
+    threads = int(os.environ.get("OMP_NUM_THREADS", 1))  # Snakemake sets it to the rule's threads
     images = decode_all([paths[index] for index in chosen], data.size, threads, as_shown=own)
     return (
         classes,

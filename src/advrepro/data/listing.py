@@ -1,6 +1,7 @@
 """Find image files without opening them."""
 
 import os
+import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -11,6 +12,11 @@ CLUTTER = {"__MACOSX", "Thumbs.db", "desktop.ini"}
 
 def is_clutter(name: str) -> bool:
     return name.startswith(".") or name in CLUTTER
+
+
+def as_text(name: str) -> str:
+    """A file name as valid text, with accents spelt one way: macOS stores them apart."""
+    return unicodedata.normalize("NFC", os.fsencode(name).decode(errors="replace"))
 
 
 def files_under(folder: Path) -> list[Path]:

@@ -1,28 +1,20 @@
 """Evaluate a trained network under Croce and Hein's standard AutoAttack suite."""
 
 import logging
-from pathlib import Path
 
 import pandas as pd
+import pyautoattack
 import torch
-from pyautoattack import AutoAttack
 from torch import Tensor, nn
 
-from advrepro.core.code_hash import code_hash
-from advrepro.config.schema import Compute
-from advrepro.core.fields import Count
-from advrepro.models.settings import Network
-from advrepro.data.dataset import read_record
-from advrepro.core.hardware import Stopwatch, pick_device, true_float32
-from advrepro.jobs.chunks import Result, chunk_size, in_chunks
-from advrepro.jobs.command import run
-from advrepro.jobs.runs import NO_ANSWER, as_tensors, save_run
-from advrepro.runs.samples import draw
-from advrepro.runs.saved_state import SAVE_SECONDS, resumable
-from advrepro.models.build import load_trained
-from advrepro.models.logits import AsGiven
 from advrepro.attacks.speed.batching import batch_size
 from advrepro.attacks.speed.streamline import streamline
+from advrepro.core.hardware import Stopwatch, true_float32
+from advrepro.jobs.command import run
+from advrepro.models.logits import AsGiven
+from advrepro.runs.job import Job, Part
+from advrepro.runs.kinds import AutoAttack
+from advrepro.runs.samples import NO_ANSWER, as_tensors, draw
 
 MOST_BATCH = 1000
 LEAST_CLASSES = 4  # the targeted attack's loss reads the four largest logits
@@ -57,48 +49,27 @@ def predictions(
         return none, none
     if logits.shape[1] < LEAST_CLASSES:
         model = Padded(model)
-    suite = AutoAttack(model, eps=radius, seed=seed, device=images.device)
+    suite = pyautoattack.AutoAttack(model, eps=radius, seed=seed, device=images.device)
     suite.apgd_targeted.n_target_classes = min(RIVALS, logits.shape[1] - 1)
     suite.fab.n_target_classes = suite.apgd_targeted.n_target_classes
     _, predicted = suite.run_standard_evaluation(images, labels, batch_size=size)
     return logits.argmax(1).cpu(), predicted.cpu()
 
 
-def main(
-    radius: float,
-    network: Network,
-    count: int,
-    seed: int,
-    compute: Compute,
-    images: Path,
-    weights: Path,
-    rows: Path,
-    chunk: Count | None = None,
-    save_seconds: float = SAVE_SECONDS,
-) -> None:
+def main(job: Job[AutoAttack]) -> None:
     logging.getLogger("auto-attack").setLevel(logging.DEBUG)  # its progress
-    device, data = pick_device(compute.device), read_record(images)
-    model = load_trained(network, data, weights, device)
-    indices, sample = draw(images, "test", count, seed)
-    sources, labels = (x.to(device) for x in as_tensors(sample))
+    indices, sample = draw(job.images, "test", job.run.count, job.run.seed)
+    sources, labels = (x.to(job.device) for x in as_tensors(sample))
 
-    def work(part: slice) -> Result:
-        clock = Stopwatch(device)
+    def work(chunk: slice) -> Part:
+        clock, given = Stopwatch(job.device), (sources[chunk], labels[chunk])
         with clock.running():
-            clean, predicted = predictions(model, sources[part], labels[part], radius, seed)
-        table = {"image": indices[part], "label": sample.labels[part]}
+            clean, predicted = predictions(job.model, *given, job.run.radius, job.run.seed)
+        table = {"image": indices[chunk], "label": sample.labels[chunk]}
         table |= {"clean": clean.numpy(), "predicted": predicted.numpy()}
-        return Result(pd.DataFrame(table), torch.float32, {"seconds": clock.seconds})
+        return Part(pd.DataFrame(table), torch.float32, {"seconds": clock.seconds})
 
-    settings = {"radius": radius, "network": network, "images": count, "seed": seed}
-    settings |= {"compute": compute}
-    code = code_hash("advrepro.jobs.autoattack")
-    size = chunk or chunk_size(model, sources, PASSES, device)
-    with resumable(rows, settings, code, [images, weights], device, save_seconds) as saved:
-        table, dtype, costs = in_chunks(work, len(sources), size, saved)
-        save_run(
-            rows, table, settings, device, dtype, None, saved.earlier_seconds, data=data, **costs
-        )
+    job.save(job.in_chunks(work, sources, PASSES))
 
 
 if __name__ == "__main__":

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import pandas as pd
 
+from advrepro.config.schema import AutoAttackTable
+from advrepro.jobs.command import run
 from advrepro.papers.audit.training_tables import beside_pgd
 from advrepro.report.items import Entry
 from advrepro.report.measures import seed_accuracies
 from advrepro.report.tabulate import write_table
-from advrepro.config.schema import AutoAttackTable
-from advrepro.jobs.command import run
 
 COLUMNS = {"clean_accuracy": "clean", "pgd_accuracy": "wong", "accuracy": "predicted"}
 

@@ -3,12 +3,15 @@
 from pathlib import Path
 
 from advrepro.claims.claim import Part
-from advrepro.claims.ledger import ledger, write_ledger
+from advrepro.claims.ledger import write_ledger
 from advrepro.jobs.command import run
+from advrepro.papers.ledger import ledger
 
 
-def main(stems: list[str], results: Path, paper: Path, csv: Path, part: Part | None = None) -> None:
-    table = ledger(results, stems, paper, part)
+def main(
+    locations: list[str], results: Path, paper: Path, csv: Path, part: Part | None = None
+) -> None:
+    table = ledger(results, locations, paper, part)
     write_ledger(table, csv)
     counts = table.verdict.value_counts(sort=False)
     print(f"{csv}: " + ", ".join(f"{count} {verdict}" for verdict, count in counts.items()))

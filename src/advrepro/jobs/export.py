@@ -8,20 +8,15 @@ import torch
 from PIL import Image
 from torch import Tensor, nn
 
-from advrepro.attacks.settings import runnable
-from advrepro.attacks.settings import AttackSettings
-from advrepro.config.schema import Compute, Sample
-from advrepro.models.settings import Network
-from advrepro.data.dataset import read_record
 from advrepro.attacks.evaluation import Outcome, evaluate
+from advrepro.attacks.settings import runnable
 from advrepro.core.files import atomically
-from advrepro.jobs.attack import attack_chunk
-from advrepro.jobs.command import run
-from advrepro.jobs.runs import as_tensors, options
-from advrepro.runs.samples import attack_rows, draw
-from advrepro.models.build import load_trained
 from advrepro.core.progress import log
 from advrepro.core.spreadsheets import as_text
+from advrepro.jobs.command import run
+from advrepro.runs.job import Job
+from advrepro.runs.kinds import Attack
+from advrepro.runs.samples import as_tensors, attack_rows, draw
 
 CLASS_COLUMNS = ("label", "clean", "predicted")
 
@@ -61,31 +56,20 @@ def summary(index: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["stage", "images", "fooled", "per_cent"])
 
 
-def main(
-    attack: AttackSettings,
-    network: Network,
-    sample: Sample,
-    seed: int,
-    compute: Compute,
-    images: Path,
-    weights: Path,
-    folder: Path,
-) -> None:
-    how, data = options(compute), read_record(images)
-    model = load_trained(network, data, weights, how["device"])
-    indices, chosen = draw(images, sample.split, sample.images, seed)
+def main(attacked: Attack, images: Path, weights: Path, folder: Path) -> None:
+    job, sample = Job(attacked, folder, images, weights), attacked.sample
+    indices, chosen = draw(images, sample.split, sample.images, attacked.seed)
     sources, labels = as_tensors(chosen)
+    attack, parts = runnable(attacked.attack), []
     # In the attack job's chunks, so that these are the images behind its rows.
-    size, parts = attack_chunk(attack, model, sources, how["device"]), []
-    for first in range(0, len(sources), size):
-        part = slice(first, first + size)
-        outcome = evaluate(model, sources[part], labels[part], runnable(attack), seed, **how)
-        parts.append(export(model, indices[part], sources[part], outcome, folder))
-        log.info("%d of %d images written", first + len(parts[-1]), len(sources))
+    for chunk in job.chunks(sources, passes=attack.steps * attack.gradients_per_step):
+        outcome = job.evaluate(sources[chunk], labels[chunk], attack)
+        parts.append(export(job.model, indices[chunk], sources[chunk], outcome, folder))
+        log.info("%d of %d images written", chunk.stop, len(sources))
 
     index = pd.concat(parts, ignore_index=True)
     for column in CLASS_COLUMNS:
-        index[f"{column}_name"] = [as_text(data.class_name(number)) for number in index[column]]
+        index[f"{column}_name"] = [as_text(job.data.class_name(number)) for number in index[column]]
     for name, table in (("summary.csv", summary(index)), ("index.csv", index)):
         with atomically(folder / name) as draft:
             table.to_csv(draft, index=False)

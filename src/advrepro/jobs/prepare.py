@@ -1,21 +1,18 @@
 """Decode an experiment's images once, to uint8 arrays in one safetensors file."""
 
-import logging
-import os
 from pathlib import Path
 
-from advrepro.data.settings import DataSettings
+from advrepro.core.progress import log
 from advrepro.data.dataset import save_dataset
 from advrepro.data.prepare import prepare
+from advrepro.data.settings import DataSettings
 from advrepro.jobs.command import run
-
-log = logging.getLogger("advrepro.jobs.prepare")
+from advrepro.runs.kinds import prepared_with
 
 
 def main(data: DataSettings, data_dir: Path, images: Path) -> None:
-    threads = int(os.environ.get("OMP_NUM_THREADS", 1))  # Snakemake sets it to the rule's threads
-    train, test, record = prepare(data, data_dir, threads)
-    save_dataset(images, train, test, record)
+    train, test, record = prepare(data, data_dir)
+    save_dataset(images, train, test, record, note=prepared_with(data))
     counts = f"{len(train):,} training and {len(test):,} test images"
     log.info("%s: %s in %d classes", record.title, counts, len(record.classes))
 

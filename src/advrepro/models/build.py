@@ -7,12 +7,12 @@ from safetensors import safe_open
 from safetensors.torch import load_file
 from torch import Tensor, nn
 
-from advrepro.models.settings import Network
 from advrepro.core.errors import InputError
+from advrepro.data.record import DataRecord
 from advrepro.models.built_in import built_in
 from advrepro.models.own import own_architecture, own_model
+from advrepro.models.settings import Network
 from advrepro.models.standardise import standardised as standardised
-from advrepro.data.record import DataRecord
 
 CPU = torch.device("cpu")
 

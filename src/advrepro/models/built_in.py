@@ -2,10 +2,10 @@
 
 from torch import nn
 
-from advrepro.models.settings import Network
-from advrepro.models.preact import preact_resnet18
-from advrepro.models.small import LeNet, convnet
 from advrepro.data.record import DataRecord
+from advrepro.models.preact import preact_resnet18
+from advrepro.models.settings import Network
+from advrepro.models.small import LeNet, convnet
 
 
 def built_in(network: Network, data: DataRecord, classes: int) -> nn.Module:

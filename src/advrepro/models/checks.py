@@ -11,8 +11,8 @@ import torch
 from torch import Tensor, nn
 
 from advrepro.core.errors import InputError, NonFiniteModelError
-from advrepro.models.logits import MASKED, AsGiven, discrepancy
 from advrepro.core.user_code import blaming
+from advrepro.models.logits import MASKED, AsGiven, discrepancy
 
 IMAGES = 4
 NOISE = 1e-4  # of the logits' size: more than rounding moves them between two equal passes

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 
 from advrepro.core.errors import InputError
-from advrepro.models.libraries import imagenet_classes
 from advrepro.data.record import DataRecord
+from advrepro.models.libraries import imagenet_classes
 
 Places = list[int]  # for each of the data's classes, the number of its output
 IMAGENET_CLASSES = 1000

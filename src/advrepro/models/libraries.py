@@ -8,8 +8,8 @@ from typing import Any
 from safetensors.torch import load_file
 from torch import nn
 
-from advrepro.models.settings import Network, Standardisation
 from advrepro.core.errors import InputError
+from advrepro.models.settings import Network, Standardisation
 from advrepro.models.weights import load_weights, save_weights
 
 # torchvision builds these two differently when it loads their weights.

@@ -8,8 +8,8 @@ import torch
 from torch import Tensor
 
 from advrepro.core.errors import InputError
-from advrepro.models.saved_files import Saved
 from advrepro.core.progress import log
+from advrepro.models.saved_files import Saved
 
 WRAPPERS = {"_orig_mod", "module"}  # torch.compile's and DataParallel's, which may lie at any depth
 AVERAGE = re.compile(r"(?<![a-z])(ema|swa|shadow|averaged)(?![a-z])", re.IGNORECASE)

@@ -8,8 +8,10 @@ import torch
 from torch import Tensor, nn
 
 from advrepro.core import user_code
-from advrepro.models.settings import CLASS_COUNT_NAMES, Network, Standardisation
 from advrepro.core.errors import InputError
+from advrepro.core.progress import log
+from advrepro.core.signatures import check_call
+from advrepro.data.record import DataRecord
 from advrepro.models.built_in import built_in
 from advrepro.models.checks import check_is_module
 from advrepro.models.class_order import (
@@ -23,11 +25,9 @@ from advrepro.models.libraries import library_model, pretrained_standardisation
 from advrepro.models.logits import as_logits
 from advrepro.models.matching import find_weights
 from advrepro.models.saved_files import Saved, read_saved
+from advrepro.models.settings import CLASS_COUNT_NAMES, Network, Standardisation
 from advrepro.models.standardise import Standardise
 from advrepro.models.weights import load_weights, other_head
-from advrepro.core.progress import log
-from advrepro.data.record import DataRecord
-from advrepro.core.signatures import check_call
 
 UNCHANGED = Standardisation.model_validate("none")
 
@@ -63,7 +63,7 @@ def own_architecture(
     network: Network, data: DataRecord, head: int, device: torch.device, start: Path | None = None
 ) -> Fitted:
     """Built for `head` classes, where it can be told. `start` is a library's download."""
-    standardise, label = network.standardise, _label(network)
+    standardise, label = network.standardise, network.short_name
     if standardise is None and network.weights == "pretrained":
         standardise = pretrained_standardisation(network.architecture)
     with user_code.blaming(f"Building {label}"):
@@ -97,11 +97,6 @@ def own_model(
         load_weights(fitted.model, weights, saved.name, new_head=network.trains)
     fitted.arrange(_places(network, data, listed, outputs=len(fitted.order)))
     return fitted
-
-
-def _label(network: Network) -> str:
-    factory = network.origin == "factory"
-    return user_code.short_name(network.architecture) if factory else network.architecture
 
 
 def _from_factory(network: Network, classes: int, label: str) -> nn.Module:
@@ -155,7 +150,7 @@ def _places(network: Network, data: DataRecord, listed: Sequence[str], outputs: 
         return implied
     owner = "network.classes" if listed else data.title
     raise InputError(
-        f"{owner} has {len(listed or data.classes):,} classes, but {_label(network)} has "
+        f"{owner} has {len(listed or data.classes):,} classes, but {network.short_name} has "
         f"{outputs:,} outputs. If the images have only some of its classes, list them all in "
         "network.classes, in the order of its outputs. A factory that takes num_classes is told "
         "how many there are."

@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 
 from advrepro.core.fields import Positive, Real, Settings, Whole
 from advrepro.core.signatures import check_signature
-from advrepro.core.user_code import Arguments
+from advrepro.core.user_code import Arguments, short_name
 from advrepro.models.sources import NAMED_WEIGHTS, Architecture, Origin, Weights, origin_of
 
 NAMED_STANDARDISATIONS = {
@@ -39,6 +39,7 @@ class Standardisation(Settings):
 
 
 class Network(Settings):
+    title: str = Field(default="", exclude=True)  # of its row, among several
     architecture: Architecture
     arguments: Arguments = Field(default_factory=dict)  # for a library's model or a factory
     # Channels of the first layer, for convnet and preact_resnet18.
@@ -105,6 +106,11 @@ class Network(Settings):
     @property
     def origin(self) -> Origin:
         return origin_of(self.architecture)
+
+    @property
+    def short_name(self) -> str:
+        """The architecture, without the folders of a user's file."""
+        return short_name(self.architecture) if self.origin == "factory" else self.architecture
 
     @property
     def weights_file(self) -> Path | None:

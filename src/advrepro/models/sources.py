@@ -9,11 +9,16 @@ from pydantic import AfterValidator, TypeAdapter, ValidationError
 
 from advrepro.core.fields import expand_path
 from advrepro.core.user_code import CodeReference
+from advrepro.data.checkpoints import CHECKPOINTS
+from advrepro.data.sources import SOURCES
 
 BUILT_IN = ("lenet", "convnet", "preact_resnet18", "resnet18", "resnet50")
 LIBRARY_MODEL = r"(?:timm|torchvision)/\w[\w.-]*"
 # published: the first paper's LeNet. imagenet: for our ResNets. pretrained: a library's.
 NAMED_WEIGHTS = ("random", "pretrained", "imagenet", "published")
+DOWNLOADS = "|".join(
+    [*(name for name, each in SOURCES.items() if each.downloaded), *CHECKPOINTS, LIBRARY_MODEL]
+)
 
 Origin = Literal["built_in", "library", "factory"]
 

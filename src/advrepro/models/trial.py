@@ -9,15 +9,15 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from advrepro.models.settings import Network, Standardisation
-from advrepro.data.dataset import Split, read_record, read_split
 from advrepro.core.errors import InputError
 from advrepro.core.hardware import true_float32
+from advrepro.core.progress import log
+from advrepro.data.dataset import Split, read_record, read_split
 from advrepro.models.checks import check_model
 from advrepro.models.class_order import NAMED_ORDERS, places_in
 from advrepro.models.own import UNCHANGED, Fitted
+from advrepro.models.settings import Network, Standardisation
 from advrepro.models.standardise import Standardise
-from advrepro.core.progress import log
 
 IMAGES, BATCH = 512, 32
 PER_CLASS = 4  # at the least: two to find an order of classes with, and two to judge it on
@@ -54,7 +54,7 @@ def try_out(
 
 def _turns(labels: Classes) -> Classes:
     """For each image, how many of its class come before it."""
-    return pd.Series(labels).groupby(labels).cumcount().to_numpy(np.int64)
+    return np.asarray(pd.Series(labels).groupby(labels).cumcount(), np.int64)
 
 
 def _class_by_class(split: Split, count: int) -> Split:

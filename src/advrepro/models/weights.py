@@ -8,8 +8,8 @@ from torch import Tensor, nn
 
 from advrepro.core.errors import InputError
 from advrepro.core.files import atomically
-from advrepro.models.matching import some
 from advrepro.core.progress import log
+from advrepro.models.matching import some
 
 
 def head_of(model: nn.Module) -> nn.Module:

@@ -1,6 +1,6 @@
 """How a run departs from the published experiment, judged from the run's own records.
 
-Each method returns its doubts as phrases. With none, the run can decide a claim.
+Each method returns its departures as phrases. With none, the run can decide a claim.
 """
 
 import math
@@ -12,20 +12,22 @@ import numpy as np
 import yaml
 from pydantic import BaseModel, TypeAdapter
 
-from advrepro.analysis.datasets import is_other_data
-from advrepro.runs.results import Run
-from advrepro.papers.audit.plan import protocol
 from advrepro.attacks.settings import AttackSettings
-from advrepro.data.settings import DataSettings
-from advrepro.config.schema import HELD_OUT, RETRAINED, Panel
-from advrepro.training.settings import Check
-from advrepro.training.settings import Method, Recipe, Threat
-from advrepro.models.settings import Network
+from advrepro.claims.measure import OTHER_DATA, STAND_IN
+from advrepro.config.schema import HELD_OUT, RETRAINED, Panel, dataset_of
 from advrepro.data.record import DataRecord
+from advrepro.data.settings import DataSettings
+from advrepro.data.sources import is_other_data
+from advrepro.models.settings import Network
+from advrepro.papers.audit.plan import protocol
+from advrepro.papers.audit.runs import OrderStudy, StudyRun, TuningRun
+from advrepro.papers.fogdm.runs import OverOrders, Toy
+from advrepro.runs.kinds import Attack, AutoAttack, Robustness, Victim
+from advrepro.runs.results import Result
+from advrepro.training.settings import Check, Method, Recipe, Threat
 
-STAND_IN = "stand-in data"
-OTHER_DATA = "other data than the paper’s"
 FEWER_IMAGES = "fewer images than the test needs"
+DIVERGED = "a network that diverged"
 BREEDS = 37
 
 _attack: TypeAdapter[AttackSettings] = TypeAdapter(AttackSettings)
@@ -40,91 +42,95 @@ class Reference:
         for section in yaml.load(path.read_bytes(), yaml.CSafeLoader).values():
             _graft(self.tree, section)
 
-    def panel(self, run: Run, figure: str, number: int) -> list[str]:
+    def panel(self, run: Result, figure: str, number: int) -> list[str]:
         wanted = Panel(**self.tree["toy"][figure][str(number)])
-        return _altered("panel", run.record.settings["figures"][figure][number], wanted)
+        return _altered("panel", Toy.of(run.record).figures[figure][number], wanted)
 
-    def victim(self, run: Run, experiment: str) -> list[str]:
+    def victim(self, run: Result, experiment: str) -> list[str]:
         """The data, network and recipe behind a victim or a robust network."""
-        held_out, retrained = experiment == HELD_OUT, experiment.startswith(RETRAINED)
-        name = "pets" if held_out else "mnist" if retrained else experiment
+        name, found = dataset_of(experiment), Victim.of(run.record)
         if is_other_data(run.data.source, name, self.copies):
             return [OTHER_DATA]
         stated = self.tree[name]
-        data = stated["data"] | (self.tree["audit"]["held_out"]["data"] if held_out else {})
-        network = stated["network"] | ({"weights": "random"} if retrained else {})
-        doubts = _data(run.data, DataSettings(**data))
-        doubts += _altered("network", run.record.settings["network"], Network(**network))
+        held_out = self.tree["audit"]["held_out"]["data"] if experiment == HELD_OUT else {}
+        retrained = {"weights": "random"} if experiment.startswith(RETRAINED) else {}
+        departures = _data(run.data, DataSettings(**stated["data"] | held_out))
+        departures += _altered("network", found.network, Network(**stated["network"] | retrained))
         if "recipe" in stated:
-            doubts += _altered("recipe", run.record.settings["recipe"], Recipe(**stated["recipe"]))
-        return doubts
+            departures += _altered("recipe", found.recipe, Recipe(**stated["recipe"]))
+        return departures
 
-    def table(self, run: Run, experiment: str, attack: str) -> list[str]:
-        settings, stated = run.record.settings, self.tree[experiment]["sample"]
-        doubts = self._variant(settings["attack"], {"like": f"{experiment}.{attack}"})
-        doubts += _fewer(settings["sample"]["images"], stated["images"])
-        return doubts + self._split(settings["sample"]["split"], experiment)
+    def table(self, run: Result, experiment: str, attack: str) -> list[str]:
+        found = Attack.of(run.record)
+        departures = self._variant(found.attack, {"like": f"{experiment}.{attack}"})
+        departures += _fewer(found.sample.images, self.tree[experiment]["sample"]["images"])
+        return departures + self._split(found.sample.split, experiment)
 
-    def study(self, run: Run, name: str, variant: str) -> list[str]:
-        study, dataset = run.record.settings["study"], name.partition("_")[0]
+    def study(self, run: Result, name: str, variant: str) -> list[str]:
+        found, dataset = StudyRun.of(run.record), name.partition("_")[0]
         if name.endswith("_ways"):
             attacks, images = protocol()["ways"][dataset], self.tree["audit"][dataset]["images"]
         else:
             stated = protocol()["studies"].get(name, protocol()["retrained"])
             attacks, images = stated["attacks"], stated["images"]
-        doubts = self._variant(study["attacks"][variant], attacks[variant])
-        doubts += _fewer(study["images"], images)
-        return doubts + self._split(run.record.settings["split"], study["experiment"])
+        departures = self._variant(found.study.attacks[variant], attacks[variant])
+        departures += _fewer(found.study.images, images)
+        return departures + self._split(found.split, found.study.experiment)
 
-    def contender(self, run: Run, dataset: str) -> list[str]:
+    def tuning(self, run: Result, dataset: str) -> list[str]:
         """Its attack and ranges are the protocol's, which no config can change."""
-        found, stated = run.record.settings["contender"], self.tree["audit"][dataset]
-        doubts = _fewer(found["images"], stated["images"])
-        if any(found[key] < stated[key] for key in ("tuning_images", "trials")):
-            doubts.append("less tuning than the test needs")
-        return doubts
+        found, stated = TuningRun.of(run.record).tuning, self.tree["audit"][dataset]
+        less = found.tuning_images < stated["tuning_images"] or found.trials < stated["trials"]
+        return _fewer(found.images, stated["images"]) + _if(less, "less tuning than the test needs")
 
-    def orders(self, run: Run) -> list[str]:
-        settings, stated = run.record.settings, self.tree["order_sweep"]
+    def sweep(self, run: Result) -> list[str]:
+        found, stated = OverOrders.of(run.record), self.tree["order_sweep"]
         # The sweep sets these two itself.
-        swept = {key: settings["attack"].get(key) for key in ("order", "steps")}
-        doubts = self._variant(settings["attack"], {"like": "pets.fogdm"} | swept)
-        doubts += ["an altered sweep"] * any(settings["sweep"][k] != x for k, x in stated.items())
-        doubts += _fewer(settings["images"], self.tree["audit"]["order_images"])
-        return doubts + self._split(settings["split"], "pets")
+        swept = {"order": found.attack.order, "steps": found.attack.steps}
+        departures = self._variant(found.attack, {"like": "pets.fogdm"} | swept)
+        altered = any(getattr(found.sweep, key) != value for key, value in stated.items())
+        return departures + _if(altered, "an altered sweep")
 
-    def training(self, run: Run, experiment: str, method: str) -> list[str]:
-        found = run.record.settings["threat"]
-        wanted = self._threat(experiment, method)
+    def orders(self, run: Result) -> list[str]:
+        found = OrderStudy.of(run.record)
+        fewer = _fewer(found.count, self.tree["audit"]["order_images"])
+        return self.sweep(run) + fewer + self._split(found.split, "pets")
+
+    def training(self, run: Result, experiment: str, method: str) -> list[str]:
+        found, wanted = Victim.of(run.record).threat, self._threat(experiment, method)
+        assert found
         # A method's own radius shows in the threat's, which is the one that was used.
-        doubts = _altered("method", found["method"] | {"radius": None}, wanted.method)
-        doubts += ["another radius"] * (not _same(found["radius"], wanted.radius))
+        departures = _altered(
+            "method", found.method.model_copy(update={"radius": None}), wanted.method
+        )
+        departures += _if(not _same(found.radius, wanted.radius), "another radius")
         # It stopped early, or gives no answer, so it shows nothing about the method's robustness.
-        if not np.isfinite(run.rows[["loss", "robust_accuracy"]].to_numpy(float)).all():
-            doubts.append("a network that diverged")
-        return self.victim(run, experiment) + doubts
+        finite = np.isfinite(run.rows[["loss", "robust_accuracy"]].to_numpy(float)).all()
+        return self.victim(run, experiment) + departures + _if(not finite, DIVERGED)
 
-    def probe(self, run: Run, experiment: str) -> list[str]:
-        wanted = Check(**self.tree[experiment]["probe"])
-        return _altered("probe", run.record.settings["probe"], wanted)
+    def probe(self, run: Result, experiment: str) -> list[str]:
+        return _altered(
+            "probe", Victim.of(run.record).probe, Check(**self.tree[experiment]["probe"])
+        )
 
-    def robustness(self, run: Run, experiment: str, method: str) -> list[str]:
-        check, settings = Check(**self.tree[experiment]["evaluation"]), run.record.settings
+    def robustness(self, run: Result, experiment: str, method: str) -> list[str]:
+        check, found = Check(**self.tree[experiment]["evaluation"]), Robustness.of(run.record)
         wanted = check.attack(self._threat(experiment, method).radius)
-        doubts = _altered("evaluation", settings["attack"], wanted)
-        return doubts + _fewer(settings["images"], run.data.test_images)
+        return _altered("evaluation", found.attack, wanted) + _fewer(
+            found.count, run.data.test_images
+        )
 
-    def autoattack(self, run: Run) -> list[str]:
-        return _fewer(run.record.settings["images"], self.tree["autoattack"]["images"])
+    def autoattack(self, run: Result) -> list[str]:
+        return _fewer(AutoAttack.of(run.record).count, self.tree["autoattack"]["images"])
 
-    def duel(self, run: Run) -> list[str]:
-        return _fewer(run.record.settings["study"]["images"], run.data.test_images)
+    def duel(self, run: Result) -> list[str]:
+        return _fewer(StudyRun.of(run.record).study.images, run.data.test_images)
 
     def _threat(self, experiment: str, method: str) -> Threat:
         stated = Method(**self.tree["methods"][method])
         return Threat(method=stated, radius=self.tree[experiment]["radius"])
 
-    def _variant(self, found: Mapping[str, Any], variant: Mapping[str, Any]) -> list[str]:
+    def _variant(self, found: AttackSettings, variant: Mapping[str, Any]) -> list[str]:
         experiment, attack = variant["like"].split(".")
         changes = {key: value for key, value in variant.items() if key != "like"}
         wanted = _attack.validate_python(self.tree[experiment]["attacks"][attack] | changes)
@@ -132,7 +138,7 @@ class Reference:
 
     def _split(self, found: str, experiment: str) -> list[str]:
         wanted = self.tree["pets"]["sample"]["split"] if experiment == "pets" else "test"
-        return ["another split"] * (found != wanted)
+        return _if(found != wanted, "another split")
 
 
 def _graft(tree: dict[str, Any], section: Mapping[str, Any]) -> None:
@@ -156,28 +162,29 @@ def _graft(tree: dict[str, Any], section: Mapping[str, Any]) -> None:
 def _data(found: DataRecord, wanted: DataSettings) -> list[str]:
     if found.source != wanted.source:
         return [STAND_IN]
-    doubts = ["part of the dataset"] * (not found.complete)
+    departures = _if(not found.complete, "part of the dataset")
     if wanted.source == "pets":
         first_words = not any("_" in name or " " in name for name in found.classes)
         labelled = first_words if wanted.merge_breeds else len(found.classes) == BREEDS
-        doubts += ["other classes"] * (not labelled)
-        doubts += ["another image size"] * (found.shape[1:] != (wanted.size, wanted.size))
-        doubts += ["another split"] * (found.test_images != (wanted.test_images or 0))
-    return doubts
+        departures += _if(not labelled, "other classes")
+        departures += _if(found.shape[1:] != (wanted.size, wanted.size), "another image size")
+        departures += _if(found.test_images != (wanted.test_images or 0), "another split")
+    return departures
 
 
 def _fewer(found: int | None, wanted: int) -> list[str]:
     """No count means every image."""
-    return [FEWER_IMAGES] * (found is not None and found < wanted)
+    return _if(found is not None and found < wanted, FEWER_IMAGES)
 
 
-def _altered(what: str, found: Mapping[str, Any], wanted: BaseModel) -> list[str]:
-    """A setting that is newer than the record was at its default."""
-    fields, stated = type(wanted).model_fields, wanted.model_dump(mode="json")
-    defaults = {key: fields[key].get_default(call_default_factory=True) for key in stated}
-    ours = defaults | dict(found)
-    same = all(_same(value, stated.get(key)) for key, value in ours.items())
-    return [] if same else [f"an altered {what}"]
+def _altered(what: str, found: BaseModel | None, wanted: BaseModel) -> list[str]:
+    ours, stated = (x.model_dump(mode="json", warnings=False) if x else {} for x in (found, wanted))
+    same = ours.keys() == stated.keys() and all(_same(ours[key], stated[key]) for key in ours)
+    return _if(not same, f"an altered {what}")
+
+
+def _if(condition: bool, phrase: str) -> list[str]:
+    return [phrase] if condition else []
 
 
 def _same(found: Any, wanted: Any) -> bool:

@@ -2,42 +2,41 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
-from advrepro.runs import layout
 from advrepro.analysis import flags
-from advrepro.analysis.datasets import DATASETS, is_other_data
-from advrepro.report.items import AUDIT_ITEMS, CURVES, TABLES, Item
 from advrepro.analysis.published import read_published
-from advrepro.runs.results import Run, attack_run, other_data, seed_runs, training_runs, victim_run
-from advrepro.report.tabulate import read_table
-from advrepro.audit.stems import audit_stems
+from advrepro.claims.measure import OTHER_DATA, STAND_IN
 from advrepro.config.schema import Config
 from advrepro.core.installation import COMMAND
-from advrepro.papers.audit import facts as audit
-from advrepro.report import captions
-from advrepro.papers.audit.captions import describe
-from advrepro.report.pages import pages_of
-from advrepro.report.provenance import provenance
-from advrepro.papers.settings import Setting, compare, listing
-from advrepro.report.tables import display, formatted
 from advrepro.core.text import shortened, significant, some_of
-from advrepro.report.titles import guide_to, title_of
+from advrepro.data.sources import SOURCES
+from advrepro.papers.audit import facts as audit
+from advrepro.papers.catalogue import report_runs
+from advrepro.papers.departures import DIVERGED, Reference
+from advrepro.papers.fogdm.runs import ORDER_SWEEP
+from advrepro.papers.mirp.items import CURVES
+from advrepro.papers.settings import compare
+from advrepro.report import captions
+from advrepro.report.items import Item
+from advrepro.report.listing import listing
+from advrepro.report.measures import first_runs, training_runs
+from advrepro.report.provenance import provenance
+from advrepro.report.tables import formatted
+from advrepro.report.tabulate import read_table
+from advrepro.report.typesetting import Facts, item_facts
 from advrepro.report.verdicts import arranged
-
-Facts = dict[str, Any]
+from advrepro.runs import layout
+from advrepro.runs.results import Result, victim_run
 
 
 def gather(
     config: Config, items: dict[str, Item], ledger: pd.DataFrame, results: Path, paper: Path
 ) -> Facts:
     settings = compare(config, paper / "settings.yaml")
-    stems = [stem for name in layout.ITEMS for stem in layout.runs_of(name, config)]
-    stems += [stem for part in audit_stems(config).values() for stem in part]
-    runs = [Run(results, stem) for stem in dict.fromkeys(stems)]
-    checks = [run for run in runs if run.stem.endswith("/robustness")]
+    runs = [Result(results, location) for location in report_runs(config)]
+    checks = [run for run in runs if run.location.endswith("/robustness")]
     published = read_published(paper / "published.csv")
     return {
         "scale": config.scale,
@@ -47,8 +46,8 @@ def gather(
         "audit": {"cuts": audit.cuts(settings), "seeds": len(config.audit.seeds)},
         "items": {name: _item(item, results) for name, item in items.items()},
         "toy": {name: [panel.rule for panel in panels] for name, panels in config.toy.items()},
-        "experiments": _experiments(items, results, settings),
-        "sweep": _sweep(Run(results, layout.ORDER_SWEEP).rows),
+        "experiments": _experiments(items, results, Reference(paper / "settings.yaml")),
+        "sweep": _sweep(Result(results, ORDER_SWEEP).rows),
         "published": {".".join(filter(None, key)): f"{n:g}" for key, n in published.items()},
         "settings": {key: asdict(setting) for key, setting in settings.items()},
         "thresholds": {
@@ -59,33 +58,24 @@ def gather(
             "notable_fall": f"{100 * flags.NOTABLE_FALL:g}",
         },
         "unchecked": sum(run.record.masking is None for run in checks),
-        "config": listing(config),
+        "config": listing(config.model_dump(mode="json", exclude_none=True)),
         "provenance": provenance(runs),
     }
 
 
 def _item(item: Item, results: Path) -> Facts:
-    other = other_data(item, results)
-    facts: Facts = {
-        "title": title_of(item, other),
-        "guide": guide_to(item, other),
-        "caption": describe(item, results),
-        "command": item.command,
-        "methods": list(item.titles.items()),
-    }
+    facts = item_facts(item, results) | {"methods": list(item.titles.items())}
     if item.entries:
         facts["experiment"] = item.experiment
-    if item.name not in TABLES:
-        return facts | {"pages": len(pages_of(item))}
-    table = read_table(results / "tables" / f"{item.name}.csv")
-    shown = display(item, table)
-    facts["table"] = asdict(shown) | {"notes": shown.notes}
+    if item.draw:
+        return facts
+    table = read_table(results / item.files["csv"])
     if "budget" in table:
         facts["tuned"] = audit.tuned(item, results)
         table = table[table.budget == table.budget.max()]
     by_metric = {str(metric): rows for metric, rows in table.groupby("metric")}
     facts["range"] = {metric: _range(item, metric, rows) for metric, rows in by_metric.items()}
-    if item.name in AUDIT_ITEMS:
+    if item.paper == "audit":
         return facts
     gaps = {"largest_gap": _largest_gap(item, by_metric["accuracy"])}
     return facts | gaps | {"rule_gap": _rule_gap(by_metric)}
@@ -131,51 +121,48 @@ def _sweep(rows: pd.DataFrame) -> Facts:
     }
 
 
-def _experiments(items: dict[str, Item], results: Path, settings: dict[str, Setting]) -> Facts:
+def _experiments(items: dict[str, Item], results: Path, reference: Reference) -> Facts:
+    """The same departures that keep a run from deciding a claim give each its status."""
     experiments = {}
     for item in (items["fogdm_table1"], items["fogdm_table2"]):
-        training = victim_run(results, item.experiment)
-        sample = captions.describe_sample(attack_run(results, item.entries[0]))
-        sweep = ["order_sweep"] if item.experiment == "pets" else []
-        experiments[item.experiment] = _experiment(
-            item.experiment, training, sample, sweep, settings
-        )
+        name, attacks = item.experiment, first_runs(item, results, layout.ATTACK)
+        training, found = victim_run(results, name), dict(zip(item.titles, attacks, strict=True))
+        departures = reference.victim(training, name)
+        for key in reference.tree[name]["attacks"]:
+            departures += reference.table(found[key], name, key) if key in found else ["no " + key]
+        departures += reference.sweep(Result(results, ORDER_SWEEP)) if name == "pets" else []
+        sample = captions.describe_sample(attacks[0])
+        experiments[name] = _experiment(name, training, sample, departures)
     curves = items[CURVES]
     for name in dict.fromkeys(entry.experiment for entry in curves.entries):
-        entries = [entry for entry in curves.entries if entry.experiment == name]
-        training = captions.longest(training_runs(results, entries, curves.seeds))
-        check = seed_runs(results, layout.ROBUSTNESS, entries[0], curves.seeds)[0]
-        methods = [f"methods.{entry.method}" for entry in entries]
-        sample = captions.describe_check(check)
-        experiments[name] = _experiment(name, training, sample, methods, settings)
+        item = curves.only(*(entry for entry in curves.entries if entry.experiment == name))
+        trainings, checks = (
+            first_runs(item, results, x) for x in (layout.TRAINING, layout.ROBUSTNESS)
+        )
+        departures = reference.victim(trainings[0], name)
+        for method, trained, check in zip(item.titles, trainings, checks, strict=True):
+            if method in reference.tree["methods"]:
+                departures += reference.training(trained, name, method)
+                departures += reference.robustness(check, name, method)
+        training = captions.longest(training_runs(results, item.entries, item.seeds))
+        experiments[name] = _experiment(
+            name, training, captions.describe_check(checks[0]), departures
+        )
     return experiments
 
 
-def _experiment(
-    name: str, training: Run, sample: str, sections: list[str], settings: dict[str, Setting]
-) -> Facts:
-    """What was run on one dataset, and how far that is from the published experiment.
-
-    `sections` are the keys of the config, other than `name`, that the experiment depends on.
-    """
-    prefixes = tuple(f"{prefix}." for prefix in (name, *sections))
-    changed = any(
-        each.changed and each.origin != "audit"
-        for key, each in settings.items()
-        if key.startswith(prefixes)
-    )
-    title = DATASETS[name]
-    if is_other_data(training.data.source, name):
+def _experiment(name: str, training: Result, sample: str, departures: list[str]) -> Facts:
+    """What was run on one dataset, and how far that is from the published experiment."""
+    title, data = SOURCES[name].short_title, captions.data_title(training, name)
+    if OTHER_DATA in departures:
         status, title = "other data", shortened(training.data.title, 40)
-    elif training.data.source != name:
-        status = "stand-in"
-    else:
-        status = "as published" if training.data.complete and not changed else "altered"
+    elif STAND_IN in departures:
+        status, data = "stand-in", training.data.title
+    else:  # a network that diverged is a result, and is flagged as one
+        status = "altered" if set(departures) - {DIVERGED} else "as published"
     return {
         "title": title,
-        "data": training.data.title
-        if status == "stand-in"
-        else captions.data_title(training, name),
+        "data": data,
         "channels": training.data.shape[0],
         "described": captions.describe_data(training, name),
         "model": captions.describe_model(training),

@@ -2,17 +2,20 @@
 
 from collections.abc import Collection, Sequence
 from pathlib import Path
+from pkgutil import resolve_name
 from statistics import mode
-from typing import Any
+from typing import NamedTuple
 
-from advrepro.runs import layout
-from advrepro.analysis.datasets import DATASETS, is_other_data
-from advrepro.report.items import CURVES, Entry, Item
-from advrepro.runs.results import Run, attack_run, seed_runs, training_runs, victim_run
-from advrepro.models.sources import NAMED_WEIGHTS, origin_of
-from advrepro.report.provenance import mixed_versions
 from advrepro.core.text import counted, listed, pixels, some_of
-from advrepro.core.user_code import short_name
+from advrepro.data.sources import SOURCES, is_other_data
+from advrepro.models.settings import Network
+from advrepro.report.items import Entry, Item
+from advrepro.report.measures import first_runs, other_data, training_runs
+from advrepro.report.provenance import mixed_versions
+from advrepro.runs import layout
+from advrepro.runs.kinds import Attack, Robustness, Victim
+from advrepro.runs.results import Result, victim_run
+from advrepro.training.settings import Threat
 
 NETWORKS = {
     "lenet": "LeNet",
@@ -24,29 +27,50 @@ NETWORKS = {
 SPLITS = {"train": "training image", "test": "test image"}
 
 
-def data_title(run: Run, experiment: str, copies: Collection[str] = ()) -> str:
-    """The data's name, which never lets other images pass for the paper's."""
+class Words(NamedTuple):
+    title: str
+    guide: str
+    caption: str
+
+
+def words_of(item: Item, results: Path) -> Words:
+    return Words(*item.headed(other_data(item, results)), resolve_name(item.caption)(item, results))
+
+
+def data_title(run: Result, dataset: str = "", copies: Collection[str] = ()) -> str:
+    """The data's name, which never lets other images pass for a paper's `dataset`."""
     data = run.data
-    if data.source != experiment and not is_other_data(data.source, experiment, copies):
-        return f"{data.title}, in place of {DATASETS[experiment]}"
-    return f"part of {data.title}" if data.source in DATASETS and not data.complete else data.title
+    if dataset and data.source != dataset and not is_other_data(data.source, dataset, copies):
+        return f"{data.title}, in place of {SOURCES[dataset].short_title}"
+    if data.stand_in:
+        return f"{data.title}, a stand-in for real data"
+    return (
+        f"part of {data.title}"
+        if SOURCES[data.source].downloaded and not data.complete
+        else data.title
+    )
 
 
-def describe_data(run: Run, experiment: str, copies: Collection[str] = ()) -> str:
+def describe_data(run: Result, dataset: str = "", copies: Collection[str] = ()) -> str:
     _, height, width = run.data.shape
     classes = len(run.data.classes)
-    return f"{data_title(run, experiment, copies)} ({classes} classes, {height}×{width} pixels)"
+    return f"{data_title(run, dataset, copies)} ({classes} classes, {height}×{width} pixels)"
 
 
-def longest(trainings: list[Run]) -> Run:
+def data_and_model(item: Item, training: Result) -> str:
+    data = describe_data(training, item.experiment, item.copies)
+    return f"Data: {data}. Model: {describe_model(training)}"
+
+
+def longest(trainings: list[Result]) -> Result:
     """The run that speaks for the others: one that diverges stops early."""
     return max(trainings, key=lambda run: len(run.rows))
 
 
-def describe_model(training: Run) -> str:
-    network = training.record.settings["network"]  # not validated: its files may be elsewhere
-    name, weights = _name_of(network), network.get("weights", "random")
-    file = None if weights in NAMED_WEIGHTS else Path(weights).name
+def describe_model(training: Result) -> str:
+    network = Victim.of(training.record).network
+    name, weights = _name_of(network), network.weights
+    file = network.weights_file and network.weights_file.name
     if training.rows.empty:
         named = f"the {weights} weights" if weights != "random" else "the weights that it sets"
         return f"{name} with {f'the weights in {file}' if file else named}"
@@ -56,93 +80,84 @@ def describe_model(training: Run) -> str:
     return f"{name}, {verb}{start} for {counted(len(training.rows), 'epoch')} on {images}"
 
 
-def _name_of(network: dict[str, Any]) -> str:
-    architecture, width = network["architecture"], network.get("width")
-    if architecture in NETWORKS:
-        return NETWORKS[architecture] + (f" of width {width}" if width else "")
-    if origin_of(architecture) == "library":
-        name = architecture.replace("/", "’s ")
-    else:
-        name = short_name(architecture)
+def _name_of(network: Network) -> str:
+    if network.architecture in NETWORKS:
+        return NETWORKS[network.architecture] + (
+            f" of width {network.width}" if network.width else ""
+        )
+    name = network.short_name.replace("/", "’s ")
     # Text is left out, because it may be a path.
-    given = network.get("arguments", {}).items()
+    given = network.arguments.items()
     numbers = [f"{key} = {value}" for key, value in given if isinstance(value, int | float)]
     return f"{name} ({', '.join(numbers)})" if numbers else name
 
 
-def describe_sample(attack: Run) -> str:
-    return counted(len(attack.rows), SPLITS[attack.record.settings["sample"]["split"]])
+def describe_sample(attack: Result, training: Result | None = None) -> str:
+    """Images that came unsplit, for a network that was not trained here, are just images."""
+    unsplit = training is not None and training.rows.empty and not attack.data.test_images
+    noun = "image" if unsplit else SPLITS[Attack.of(attack.record).sample.split]
+    return counted(len(attack.rows), noun)
 
 
-def describe_check(robustness: Run) -> str:
-    attack = robustness.record.settings["attack"]
-    images = counted(len(robustness.rows), "test image")
-    return f"PGD-{attack['steps']}-{attack['restarts']} on {images}"
+def describe_check(robustness: Result) -> str:
+    attack = Robustness.of(robustness.record).attack
+    return f"PGD-{attack.steps}-{attack.restarts} on {counted(len(robustness.rows), 'test image')}"
 
 
-def describe(item: Item, results: Path) -> str:
-    if item.name in layout.ATTACK_ITEMS:
-        return _attacks(item, results)
-    if item.name == CURVES:
-        experiments = dict.fromkeys(entry.experiment for entry in item.entries)
-        return " ".join(_probes(experiment, item, results) for experiment in experiments)
-    if item.entries:
-        return _training(item, results)
-    if item.name in ("fogdm_figure7", "fogdm_figure8"):
-        return _sweep(Run(results, layout.ORDER_SWEEP))
-    return "The toy problem needs no data."
+def attacks(item: Item, results: Path) -> str:
+    runs = first_runs(item, results, layout.ATTACK)
+    text = data_and_model(item, victim_run(results, item.experiment))
+    text += f". Sample: {describe_sample(runs[0])}."
+    return text if item.draw else f"{text} {_timed_on(runs)}"
 
 
-def _attacks(item: Item, results: Path) -> str:
-    runs = [attack_run(results, entry) for entry in item.entries]
-    text = (
-        f"Data: {describe_data(runs[0], item.experiment, item.copies)}. "
-        f"Model: {describe_model(victim_run(results, item.experiment))}. "
-        f"Sample: {describe_sample(runs[0])}."
-    )
-    return f"{text} {_timed_on(runs)}" if "table" in item.name else text
+def trained(item: Item, results: Path) -> str:
+    training = longest(training_runs(results, item.entries, item.seeds))
+    return f"{data_and_model(item, training)}; {counted(len(item.seeds), 'seed')}."
 
 
-def _sweep(run: Run) -> str:
-    settings = run.record.settings
-    return (
-        f"Data: {describe_data(run, 'pets')}. One {SPLITS[settings['sample']['split']]} of class "
-        f"“{run.data.classes[run.rows.label.iloc[0]]}”, attacked for "
-        f"{counted(settings['sweep']['steps'], 'step')} with c = {settings['attack']['c']:g}."
-    )
+def training(item: Item, results: Path) -> str:
+    attack = evaluations(item, results)
+    return f"{trained(item, results)} Attack: {attack}. {training_times(item, results)}"
 
 
-def _training(item: Item, results: Path) -> str:
-    trainings = training_runs(results, item.entries, item.seeds)
-    checks = [seed_runs(results, layout.ROBUSTNESS, entry, item.seeds)[0] for entry in item.entries]
-    radii = _radii(item.entries, [run.record.settings["attack"]["radius"] for run in checks])
-    return (
-        f"Data: {describe_data(checks[0], item.experiment, item.copies)}. "
-        f"Model: {describe_model(longest(trainings))}; {counted(len(item.seeds), 'seed')}. "
-        f"Attack: {describe_check(checks[0])}, {radii}. {_timed_on(trainings)}"
-        f"{_run_plainly(item, results)}"
-    )
+def evaluations(item: Item, results: Path) -> str:
+    checks = first_runs(item, results, layout.ROBUSTNESS)
+    radii = _radii(item.entries, [Robustness.of(run.record).attack.radius for run in checks])
+    return f"{describe_check(checks[0])}, {radii}"
 
 
-def _run_plainly(item: Item, results: Path) -> str:
-    titles = []
-    for entry in item.entries:
-        threat = seed_runs(results, layout.TRAINING, entry, item.seeds)[0].record.settings["threat"]
-        titles += [entry.title] if threat.get("method", {}).get("code") else []
+def training_times(item: Item, results: Path) -> str:
+    threats = zip(item.entries, _threats(item, results), strict=True)
+    titles = [entry.title for entry, threat in threats if threat.method.code]
     note = "ran in float32 without the speed-ups of the built-in methods, so times do not compare."
-    return f" {some_of(titles)} {note}" if titles else ""
+    text = _timed_on(training_runs(results, item.entries, item.seeds))
+    return f"{text} {some_of(titles)} {note}" if titles else text
 
 
-def _probes(experiment: str, item: Item, results: Path) -> str:
-    entries = [entry for entry in item.entries if entry.experiment == experiment]
-    runs = [seed_runs(results, layout.TRAINING, entry, item.seeds)[0] for entry in entries]
-    radii = _radii(entries, [run.record.settings["threat"]["radius"] for run in runs])
-    run, probe = runs[0], runs[0].record.settings["probe"]
-    images = min(probe["images"] or run.data.test_images, run.data.test_images)
-    return (
-        f"Data: {data_title(run, experiment)}, with {run.data.train_images:,} training "
-        f"images; PGD-{probe['steps']} on {counted(images, 'test image')}, {radii}."
-    )
+def probes(item: Item, results: Path) -> str:
+    sentences = []
+    for name in dict.fromkeys(entry.experiment for entry in item.entries):
+        part = item.only(*(entry for entry in item.entries if entry.experiment == name))
+        radii = _radii(part.entries, [threat.radius for threat in _threats(part, results)])
+        run = first_runs(part, results, layout.TRAINING)[0]
+        probe, whole = Victim.of(run.record).probe, run.data.test_images
+        assert probe
+        sentences.append(
+            f"Data: {data_title(run, name if item.paper else '')}, with "
+            f"{run.data.train_images:,} training images; PGD-{probe.steps} on "
+            f"{counted(min(probe.images or whole, whole), 'test image')}, {radii}."
+        )
+    return " ".join(dict.fromkeys(sentences))
+
+
+def epochs(item: Item, results: Path) -> str:
+    return f"{probes(item, results)} Trained with {counted(len(item.seeds), 'seed')}."
+
+
+def _threats(item: Item, results: Path) -> list[Threat]:
+    found = (Victim.of(run.record).threat for run in first_runs(item, results, layout.TRAINING))
+    return [threat for threat in found if threat]
 
 
 def _radii(entries: Sequence[Entry], radii: list[float]) -> str:
@@ -156,6 +171,6 @@ def _radii(entries: Sequence[Entry], radii: list[float]) -> str:
     return f"at radius {pixels(usual)}" + (f", but {some_of(others)}" if others else "")
 
 
-def _timed_on(runs: list[Run]) -> str:
+def _timed_on(runs: list[Result]) -> str:
     machines = dict.fromkeys(run.record.environment.hardware for run in runs)
     return f"Timed on {listed(machines)}. {mixed_versions(runs)}".strip()

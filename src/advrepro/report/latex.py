@@ -73,7 +73,7 @@ def _height(row: Row) -> int:
 def _stacked(table: Display) -> bool:
     """Whether intervals need a line of their own to fit."""
     most = max(sum(bool(cell.interval) for cell in row.cells) for row in table.rows)
-    return table.compared or most > 2
+    return table.subheaded or most > 2
 
 
 def _row(first: str, cells: list[str]) -> str:
@@ -81,15 +81,19 @@ def _row(first: str, cells: list[str]) -> str:
 
 
 def _header(table: Display) -> list[str]:
-    if not table.compared:
-        return [_row("Method", [escape(name) for name, _ in table.groups])]
+    if not table.subheaded:
+        return [_row(table.corner, [escape(name) for name, _ in table.groups])]
     headings = [rf"\multicolumn{{{span}}}{{c}}{{{escape(name)}}}" for name, span in table.groups]
     spans = [span for _, span in table.groups]
     rules = (
         rf"\cmidrule(lr){{{end - span + 2}-{end + 1}}}"
         for span, end in zip(spans, accumulate(spans), strict=True)
     )
-    return [_row("", headings), " ".join(rules), _row("Method", table.columns)]
+    return [
+        _row("", headings),
+        " ".join(rules),
+        _row(table.corner, list(map(escape, table.columns))),
+    ]
 
 
 def _body(table: Display) -> list[str]:

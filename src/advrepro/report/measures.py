@@ -1,16 +1,18 @@
-"""What the papers' tables measure of an attack or a training method."""
+"""An item's runs, and what the usual tables measure of an attack or a training method."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import pandas as pd
 
-from advrepro.runs import layout
 from advrepro.analysis.flags import evaluation_flags, training_flags
-from advrepro.analysis.intervals import Estimate, mean, over_seeds, percentage
+from advrepro.analysis.intervals import Estimate, over_seeds
+from advrepro.analysis.metrics import accuracy, estimate, estimates
+from advrepro.data.sources import is_other_data
 from advrepro.report.items import Entry, Item
-from advrepro.runs.results import Run, attack_run, seed_runs, victim_run
+from advrepro.runs import layout
+from advrepro.runs.results import Result, victim_run
 
 # For each accuracy of the second paper, the column of predictions that it scores.
 PREDICTIONS = {"accuracy": "wong", "accuracy_strict": "strict", "clean_accuracy": "clean"}
@@ -23,13 +25,32 @@ class Measured:
     entry: Entry
     estimates: dict[str, Estimate]  # by metric
     flags: list[str]
-    run: Run  # one that names the data
+    run: Result  # one that names the data
     images: int
     key: dict[str, str | int] = field(default_factory=dict)  # if a method has several lines
 
 
-def accuracy(rows: pd.DataFrame, column: str) -> Estimate:
-    return percentage(rows[column] == rows.label)
+def seed_runs(results: Path, pattern: str, entry: Entry, seeds: tuple[int, ...]) -> list[Result]:
+    """A method's run for each seed; `pattern` is one of layout's."""
+    return [Result(results, pattern.format(**dict(entry), seed=seed)) for seed in seeds]
+
+
+def training_runs(results: Path, entries: Iterable[Entry], seeds: tuple[int, ...]) -> list[Result]:
+    return [run for entry in entries for run in seed_runs(results, layout.TRAINING, entry, seeds)]
+
+
+def first_runs(item: Item, results: Path, pattern: str) -> list[Result]:
+    """Each entry's run, or that of its first seed."""
+    return [seed_runs(results, pattern, entry, item.seeds or (0,))[0] for entry in item.entries]
+
+
+def other_data(item: Item, results: Path) -> str | None:
+    """The title of the item's images, if they have nothing to do with a paper's."""
+    if not item.entries:
+        return None
+    data = Result(results, item.locations[0]).data
+    related = item.paper and not is_other_data(data.source, item.experiment, item.copies)
+    return None if related else data.title
 
 
 def seed_accuracies(samples: list[pd.DataFrame], columns: dict[str, str]) -> dict[str, Estimate]:
@@ -39,32 +60,26 @@ def seed_accuracies(samples: list[pd.DataFrame], columns: dict[str, str]) -> dic
     }
 
 
-def attack_estimates(rows: pd.DataFrame) -> dict[str, Estimate]:
-    """As the first paper counts: over all images, be they wrong already or never fooled."""
-    return {"accuracy": accuracy(rows, "predicted"), "arr": mean(rows.relative, "t_images")}
-
-
 def attacks(item: Item, results: Path) -> Iterator[Measured]:
-    for entry in item.entries:
-        run = attack_run(results, entry)
-        estimates = attack_estimates(run.rows) | {
+    for entry, run in zip(item.entries, first_runs(item, results, layout.ATTACK), strict=True):
+        found = estimates(run.rows, "accuracy", "arr") | {
             "seconds": Estimate(run.record.seconds),
             "passes": Estimate(run.record.passes),
-            "clean_accuracy": accuracy(run.rows, "clean"),
+            "clean_accuracy": estimate("clean_accuracy", run.rows),
         }
         flags = training_flags(victim_run(results, entry.experiment)) + evaluation_flags(run)
-        yield Measured(entry, estimates, flags, run, len(run.rows))
+        yield Measured(entry, found, flags, run, len(run.rows))
 
 
 def trainings(item: Item, results: Path) -> Iterator[Measured]:
     for entry in item.entries:
         trained = seed_runs(results, layout.TRAINING, entry, item.seeds)
         evaluations = seed_runs(results, layout.ROBUSTNESS, entry, item.seeds)
-        estimates = seed_accuracies([run.rows for run in evaluations], PREDICTIONS)
-        estimates["seconds"] = over_seeds([Estimate(run.record.seconds) for run in trained])
-        estimates["passes"] = Estimate(trained[0].record.passes)  # set by the method, not the seed
+        found = seed_accuracies([run.rows for run in evaluations], PREDICTIONS)
+        found["seconds"] = over_seeds([Estimate(run.record.seconds) for run in trained])
+        found["passes"] = Estimate(trained[0].record.passes)  # set by the method, not the seed
         flags = seed_flags(item.seeds, trained, evaluations)
-        yield Measured(entry, estimates, flags, evaluations[0], len(evaluations[0].rows))
+        yield Measured(entry, found, flags, evaluations[0], len(evaluations[0].rows))
 
 
 def shared(flags: list[str]) -> list[str]:
@@ -73,7 +88,7 @@ def shared(flags: list[str]) -> list[str]:
 
 
 def seed_flags(
-    seeds: tuple[int, ...], trained: list[Run], evaluations: list[Run], noun: str = "seed"
+    seeds: tuple[int, ...], trained: list[Result], evaluations: list[Result], noun: str = "seed"
 ) -> list[str]:
     return [
         f"{noun} {seed}, {flag}" if len(seeds) > 1 else flag

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from importlib.metadata import version
 from typing import Any
 
-from advrepro.runs.results import Run
 from advrepro.core.text import counted, listed
+from advrepro.runs.results import Result
 
 TYPESETTING = ("matplotlib", "pandas", "scipy", "typst")
 
 
-def provenance(runs: list[Run]) -> dict[str, Any]:
+def provenance(runs: list[Result]) -> dict[str, Any]:
     """Runs can come from several commits and machines, so each field lists all that occur."""
     records = [run.record for run in runs]
     environments = [record.environment for record in records]
@@ -35,7 +35,7 @@ def provenance(runs: list[Run]) -> dict[str, Any]:
     }
 
 
-def mixed_versions(runs: list[Run]) -> str:
+def mixed_versions(runs: list[Result]) -> str:
     """A sentence, if the runs were made under several versions of PyTorch."""
     found = (run.record.environment.versions.get("torch") for run in runs)
     # After a + comes only the build, such as cpu or cu130.

@@ -11,13 +11,14 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from advrepro.runs import layout
 from advrepro.analysis.flags import collapse_epoch
-from advrepro.report.items import Entry, Item
-from advrepro.report.measures import accuracy, seed_flags
-from advrepro.runs.results import Run, seed_runs
-from advrepro.report.style import BLUE, GREY, VERMILION, WIDTH, legend_below, line_style
+from advrepro.analysis.metrics import accuracy
 from advrepro.core.text import one_line, shortened
+from advrepro.report.items import Entry, Item
+from advrepro.report.measures import seed_flags, seed_runs
+from advrepro.report.style import BLUE, GREY, VERMILION, WIDTH, legend_below, line_style
+from advrepro.runs import layout
+from advrepro.runs.results import Result
 
 COLUMNS = 5
 CLEAN: dict[str, Any] = {"color": GREY, "linewidth": 0.6, "linestyle": "--"}
@@ -50,7 +51,7 @@ def draw_epochs(item: Item, results: Path) -> Figure:
     return figure
 
 
-def _draw_seed(axes: Axes, run: Run) -> None:
+def _draw_seed(axes: Axes, run: Result) -> None:
     probes = 100 * run.rows.set_index("epoch")[["clean_accuracy", "robust_accuracy"]]
     marker = "." if len(probes) == 1 else ""
     axes.plot(probes.clean_accuracy, marker=marker, clip_on=False, **CLEAN)
@@ -90,7 +91,8 @@ def draw_cost(item: Item, results: Path) -> Figure:
 def _point(entry: Entry, seeds: tuple[int, ...], results: Path) -> Point:
     trained = seed_runs(results, layout.TRAINING, entry, seeds)
     checks = seed_runs(results, layout.ROBUSTNESS, entry, seeds)
-    dagger, passes = "†" * bool(seed_flags(seeds, trained, checks)), trained[0].record.passes
+    dagger = "†" if seed_flags(seeds, trained, checks) else ""
+    passes = trained[0].record.passes
     return Point(
         f"{shortened(entry.title, 30)}{dagger} ({passes:.3g} pass{'es' * (passes != 1)})",
         [run.record.seconds for run in trained],

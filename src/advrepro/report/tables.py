@@ -2,13 +2,13 @@
 
 import math
 from dataclasses import dataclass
+from pkgutil import resolve_name
 from typing import Any
 
 import pandas as pd
 
-from advrepro.report.items import Item
-from advrepro.report.columns import GROUPS, Group, band_of
-from advrepro.core.text import fixed, listed
+from advrepro.core.text import counted, fixed, listed
+from advrepro.report.items import Column, Item
 
 KEYS = ["budget", "way", "attack"]  # a table has at most one of these columns
 INTERVALS = {
@@ -42,13 +42,14 @@ class Row:
 @dataclass(frozen=True)
 class Display:
     groups: list[tuple[str, int]]  # a heading, and the number of columns under it
-    columns: list[str]  # "Published" or "Ours"
+    columns: list[str]  # under the headings: "Published" or "Ours", or a swept value
     rows: list[Row]
     intervals: str  # a sentence that says which kind is shown
+    corner: str = "Method"  # what a row is
 
     @property
-    def compared(self) -> bool:
-        return "Published" in self.columns
+    def subheaded(self) -> bool:
+        return bool(set(self.columns) - {"", "Ours"})
 
     @property
     def bands(self) -> list[tuple[str, list[Row]]]:
@@ -82,18 +83,22 @@ def formatted(metric: str, value: float) -> str:
 
 
 def display(item: Item, table: pd.DataFrame) -> Display:
-    groups = [group for group in GROUPS[item.kind] if group.metric in set(table.metric)]
+    return resolve_name(item.arrange)(item, table)
+
+
+def a_row_for_each_method(item: Item, table: pd.DataFrame) -> Display:
+    groups = [group for group in item.columns if group.metric in set(table.metric)]
     if table.published.isna().all():
         groups = [group._replace(published=None) for group in groups]
     keys = [key for key in KEYS if key in table]
     lines: dict[tuple[str, str], dict[str, Number]] = {}
     for number in table.to_dict("records"):
-        band = "".join(band_of(key, number[key]) for key in keys)
+        band = "".join(_band(item, number[key]) for key in keys)
         lines.setdefault((band, number["method"]), {})[number["metric"]] = number
     rows = [
         Row(
             item.titles[method],
-            [cell for group in groups for cell in _cells(group, numbers.get(group.metric))],
+            [cell for group in groups for cell in cells(group, numbers.get(group.metric))],
             next(iter(numbers.values()))["flags"],
             band,
         )
@@ -104,18 +109,23 @@ def display(item: Item, table: pd.DataFrame) -> Display:
         groups=[(group.heading, len(each)) for group, each in zip(groups, under, strict=True)],
         columns=[column for columns in under for column in columns],
         rows=rows,
-        intervals=_intervals(table, groups),
+        intervals=intervals_of(table, groups),
     )
 
 
-def _intervals(table: pd.DataFrame, groups: list[Group]) -> str:
+def _band(item: Item, value: Any) -> str:
+    """The heading over the rows that have this value in the key column."""
+    return item.bands.get(value) or f"Budget of {counted(value, 'gradient')}"
+
+
+def intervals_of(table: pd.DataFrame, groups: list[Column]) -> str:
     shown = table[table.metric.isin([group.metric for group in groups if group.interval])]
     kinds = [text for kind, text in INTERVALS.items() if kind in set(shown.interval)]
     text = f"Brackets hold 95% {listed(kinds)}." if kinds else ""
     return text.replace("accuracies", "successes") if "budget" in table else text
 
 
-def _cells(group: Group, number: Number | None) -> list[Cell]:
+def cells(group: Column, number: Number | None) -> list[Cell]:
     if number is None:  # such as MIRP's difference from itself
         return [Cell("")]
     value, low, high = (formatted(group.metric, number[key]) for key in ("value", "low", "high"))

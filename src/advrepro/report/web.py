@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from html import escape
 
-from advrepro.report.tables import Display, Row
 from advrepro.core.text import visible
+from advrepro.report.tables import Display, Row
 
 STYLE = """
 body { font: 15px/1.4 system-ui, sans-serif; margin: 1.5em; color: #222; background: white }
@@ -39,12 +39,13 @@ def page(title: str, paragraphs: Iterable[str], table: list[str], notes: Iterabl
 
 def to_html(title: str, table: Display, caption: str, command: str) -> str:
     headings = [tag("th", name, f'colspan="{span}"') for name, span in table.groups]
-    header = [row([tag("th", "Method"), *headings])]
-    if table.compared:
+    header = [row([tag("th", table.corner), *headings])]
+    if table.subheaded:
         header.append(row(tag("th", name) for name in ["", *table.columns]))
     body = []
     for band, rows in table.bands:
-        body += [row([tag("th", band, f'colspan="{1 + len(table.columns)}"')])] * bool(band)
+        if band:
+            body.append(row([tag("th", band, f'colspan="{1 + len(table.columns)}"')]))
         body += map(_numbers, rows)
     markup = [
         '<table class="numbers"><thead>',
@@ -62,4 +63,4 @@ def to_html(title: str, table: Display, caption: str, command: str) -> str:
 
 def _numbers(line: Row) -> str:
     cells = (f"<td>{escape(cell.value)} {tag('small', cell.interval)}</td>" for cell in line.cells)
-    return row([tag("td", line.title + "†" * bool(line.flags)), *cells])
+    return row([tag("td", f"{line.title}†" if line.flags else line.title), *cells])

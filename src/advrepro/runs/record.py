@@ -1,11 +1,14 @@
-"""What a run stores beside its rows: the settings, data and machine that produced them."""
+"""What a run stores beside its rows: all that says what made them, and whether they are whole."""
 
+import json
 from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import BaseModel
 
 from advrepro.attacks.settings import MaskingChecks
+from advrepro.core.checksums import digest
+from advrepro.core.files import atomically
 from advrepro.data.record import DataRecord
 
 
@@ -17,19 +20,56 @@ class Environment(BaseModel):
 
 
 class Record(BaseModel):
-    format: Literal[1] = 1
-    settings: dict[str, Any]  # the job's arguments, other than paths
+    format: Literal[1, 2] = 2
+    settings: dict[str, Any]  # the run, as `Run.recorded` gives it and `Run.of` reads it
+    fingerprints: dict[str, str] = {}  # of the code and files that the run used
+    made_from: str | None = None  # the `token` of the training whose network it attacked
+    checksums: dict[str, str] = {}  # of its own rows, pictures and weights
     environment: Environment
     data: DataRecord | None = None
-    checkpoint: dict[str, str] = {}  # the download that training started from -> its checksum
+    checkpoint: dict[str, str] = {}  # the file that training started from -> its checksum
     seconds: float = 0.0  # the work that a table reports: no warm-up, probes or loading
     warmup_seconds: float = 0.0  # compilation, autotuning and graph capture
     job_seconds: float = 0.0  # all of the job
     passes: float = 0.0  # backward passes: per image for an attack, per image and epoch in training
     unusable_gradients: float = 0.0  # share of an attack's input gradients that were zero or NaN
     masking: MaskingChecks | None = None  # of a robust evaluation
+    chosen: dict[str, dict[str, float]] = {}  # by tuning, for each budget
+
+    @property
+    def token(self) -> str:
+        """Tells this making of a run from any other, even with the same settings."""
+        return digest([self.environment, self.job_seconds])
+
+    @property
+    def device(self) -> str:
+        return "cuda" if "cuda" in self.environment.versions else "cpu"
 
 
 def read_record(rows: Path) -> Record:
     """The record of the run whose rows are in the CSV file `rows`."""
-    return Record.model_validate_json(rows.with_suffix(".json").read_bytes())
+    stored = json.loads(rows.with_suffix(".json").read_bytes())
+    record = Record.model_validate(stored)
+    return _from_format_1(record) if record.format == 1 else record
+
+
+def write_record(record: Record, rows: Path) -> None:
+    with atomically(rows.with_suffix(".json")) as draft:
+        draft.write_text(record.model_dump_json(indent=1), encoding="utf-8")
+
+
+def _from_format_1(record: Record) -> Record:
+    """In today's words. It has no fingerprints or checksums, so its `format` stays as it is."""
+    settings = record.settings
+    for old, new in (("images", "count"), ("contender", "tuning")):
+        if old in settings:
+            settings[new] = settings.pop(old)
+    record.chosen = settings.pop("chosen", {})
+    attacks = [settings["attack"]] if "sample" in settings else []
+    attacks += [settings["tuning"]["attack"]] if "tuning" in settings else []
+    for attack in [*attacks, *settings.get("study", {}).get("attacks", {}).values()]:
+        if "name" in attack:
+            attack["code"] = attack.pop("name")
+        if attack.get("kind") in ("pgd", "mifgsm") and attack.get("keep", "any") == "any":
+            attack["keep"] = "first"  # what both did by default
+    return record

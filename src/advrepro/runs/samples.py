@@ -4,16 +4,23 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import torch
 from numpy.typing import NDArray
 from torch import Tensor
 from torch.linalg import vector_norm
 
-from advrepro.data.settings import ANY_CLASS
-from advrepro.data.dataset import Split, SplitName, read_record, read_split
-from advrepro.core.errors import InputError
 from advrepro.attacks.evaluation import Outcome
+from advrepro.core.errors import InputError
+from advrepro.data.dataset import Split, SplitName, read_record, read_split
+from advrepro.data.settings import ANY_CLASS
 
 Sampled = tuple[NDArray[np.int64], Split]  # indices into the split, and their images
+NO_ANSWER = -1  # the class given by a network whose training diverged
+
+
+def as_tensors(split: Split) -> tuple[Tensor, Tensor]:
+    """Pixels in [0, 1], and labels."""
+    return torch.from_numpy(split.images) / 255, torch.from_numpy(split.labels)
 
 
 def draw(images: Path, split: SplitName, count: int | None, seed: int) -> Sampled:

@@ -3,10 +3,10 @@
 The file is not among a rule's outputs, because Snakemake deletes those before it reruns a job.
 """
 
-import hashlib
 import io
 import signal
 import time
+import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
@@ -15,11 +15,10 @@ from types import FrameType
 from typing import Any
 
 import torch
-from pydantic_core import to_json
 
-from advrepro import jobs
+from advrepro.core.checksums import digest
 from advrepro.core.files import atomically, discard_drafts
-from advrepro.core.progress import log
+from advrepro.core.progress import STARTED, log
 
 SAVE_SECONDS = 30.0
 
@@ -33,11 +32,23 @@ class SavedState:
         self._unwritten: dict[str, Any] | None = None
         self._written_at = time.monotonic()
 
+    @property
+    def seconds(self) -> float:
+        """Of this job so far, in all its attempts."""
+        return self.earlier_seconds + time.perf_counter() - STARTED
+
     def load(self) -> Any:
         """What an earlier attempt at this very job kept, or None."""
         if not self.path.exists():
             return None
-        saved = torch.load(self.path, map_location="cpu", weights_only=True)
+        try:
+            with zipfile.ZipFile(self.path) as archive:
+                if archive.testzip():  # torch.load checks no checksum
+                    raise zipfile.BadZipFile
+            saved = torch.load(self.path, map_location="cpu", weights_only=True)
+        except Exception:  # a damaged file can fail in any number of ways
+            log.warning("ignoring %s, which is damaged", self.path)
+            return None
         if saved["tag"] != self.tag:
             log.info("ignoring %s, which is from other settings, code or inputs", self.path)
             return None
@@ -46,8 +57,7 @@ class SavedState:
 
     def keep(self, progress: Any) -> None:
         """Copy it now, which is cheap, and write it if the last write was long enough ago."""
-        seconds = self.earlier_seconds + time.perf_counter() - jobs.STARTED
-        self._unwritten = {"tag": self.tag, "seconds": seconds, "progress": deepcopy(progress)}
+        self._unwritten = {"tag": self.tag, "seconds": self.seconds, "progress": deepcopy(progress)}
         if time.monotonic() - self._written_at >= self.save_seconds:
             self.write()
 
@@ -63,17 +73,12 @@ class SavedState:
 
 @contextmanager
 def resumable(
-    rows: Path,
-    settings: dict[str, Any],
-    code: str,
-    inputs: Sequence[Path],
-    device: torch.device,
-    save_seconds: float,
+    rows: Path, identity: object, inputs: Sequence[Path], save_seconds: float
 ) -> Iterator[SavedState]:
     """The state of the job that writes `rows`: saved on SIGTERM or Ctrl-C, deleted on success."""
     files = [(path.stat().st_size, path.stat().st_mtime_ns) for path in inputs]
-    tag = hashlib.sha256(to_json([settings, code, files, device.type, torch.__version__]))
-    state = SavedState(rows.with_suffix(".resume"), tag.hexdigest(), save_seconds)
+    tag = digest([identity, files, torch.__version__])
+    state = SavedState(rows.with_suffix(".resume"), tag, save_seconds)
     usual = signal.signal(signal.SIGTERM, _stop)
     try:
         yield state

@@ -5,8 +5,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from advrepro.training.settings import Recipe
 from advrepro.models.weights import head_of
+from advrepro.training.settings import Recipe
 
 
 def schedule(recipe: Recipe, steps: int) -> Tensor:

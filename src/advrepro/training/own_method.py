@@ -16,8 +16,8 @@ from torch.nn.functional import cross_entropy
 from advrepro.core import user_code
 from advrepro.core.errors import InputError
 from advrepro.core.progress import log
-from advrepro.training.trainer import Batch, Trainer
 from advrepro.core.signatures import check_call
+from advrepro.training.trainer import Batch, Trainer
 
 ROUNDING = 1e-6  # how far float32 arithmetic may push a pixel past a limit
 

@@ -2,11 +2,11 @@
 
 from torch import Tensor, nn
 
+from advrepro.attacks.evaluation import evaluate
 from advrepro.attacks.pgd import PGD
 from advrepro.attacks.settings import PGDSettings
-from advrepro.core.fields import Precision
 from advrepro.core.errors import NonFiniteModelError
-from advrepro.attacks.evaluation import evaluate
+from advrepro.core.fields import Precision
 
 
 def accuracies(

@@ -1,30 +1,31 @@
 """How a network is trained, and how it is checked afterwards."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, SerializerFunctionWrapHandler, model_serializer, model_validator
 
 from advrepro.attacks.settings import PGDSettings
-from advrepro.models.settings import Standardisation
 from advrepro.core.fields import (
-    IN_RADII, USUAL_STEP, CountOrAll, Repeats,
+    IN_RADII,
     MOST,
+    USUAL_STEP,
+    CountOrAll,
     InRadii,
     NonNegative,
     PixelDistance,
     Positive,
     Real,
+    Repeats,
     Settings,
     Share,
     Steps,
     Whole,
     check_reach,
 )
-from advrepro.models.sources import NAMED_WEIGHTS, Architecture, Origin, Weights, origin_of
-from advrepro.core.user_code import Arguments, CodeReference
 from advrepro.core.signatures import check_signature
+from advrepro.core.user_code import Arguments, CodeReference
+from advrepro.models.settings import Standardisation
 
 BATCH = ("model", "images", "labels", "radius")  # what a user's method is called with
 NO_INNER_LOOP = {"steps": 0, "step": 1.0, "start": "zero"}

@@ -8,12 +8,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
-from advrepro.training.settings import Recipe, Threat
-from advrepro.core.progress import Heartbeat, log_fallback
 from advrepro.attacks.speed.replay import Replay
+from advrepro.core.progress import Heartbeat, log_fallback
 from advrepro.training.adversary import Carry, perturb
 from advrepro.training.batches import batch_sizes, shuffled_batches
 from advrepro.training.optimiser import Optimiser, schedule
+from advrepro.training.settings import Recipe, Threat
 
 
 class Batch(NamedTuple):

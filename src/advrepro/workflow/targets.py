@@ -26,6 +26,8 @@ NOTES = {
     "audit_pets": "its attacks on Pets",
     "audit_training": "its training controls",
     "claims": "claims.csv: a verdict on each of the papers' claims",
+    "mnist": "one experiment's table and PDF; yours go by their names too",
+    "clear_superseded": "delete the runs that other settings replaced",
     "export": "adversarial images as PNG files, with an index",
     "notebook": "an executed notebook that explores the results",
 }

@@ -7,9 +7,9 @@ import torch
 from torch import Tensor, fx, nn
 from torch.nn.utils import fuse_conv_bn_eval
 
-from advrepro.models.logits import AsGiven, as_logits, discrepancy
-from advrepro.core.progress import log
 from advrepro.attacks.speed.first_convolution import NarrowConv, is_narrow
+from advrepro.core.progress import log
+from advrepro.models.logits import AsGiven, as_logits, discrepancy
 
 
 class Cast(nn.Module):

@@ -11,10 +11,11 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator, MaxNLocator
 from numpy.typing import NDArray
 
-from advrepro.papers.audit.attack_tables import budgets_of, contender_runs, distances
+from advrepro.analysis.metrics import distances
+from advrepro.core.text import counted
+from advrepro.papers.audit.attack_tables import budgets_of, tuned_runs
 from advrepro.report.items import Item
 from advrepro.report.style import GREY, WIDTH, legend_below, line_style
-from advrepro.core.text import counted
 
 Sample = NDArray[Any]  # the distance at which each image was fooled
 POINTS = 200
@@ -22,7 +23,7 @@ WIDE = 3  # one attack's distances are this many times the usual: a linear axis 
 
 
 def draw_distances(item: Item, results: Path) -> Figure:
-    runs = contender_runs(item, results)
+    _, runs = tuned_runs(item, results)
     budgets = budgets_of(runs[0])
     samples = [
         [distances(run.rows[run.rows.budget == budget]).to_numpy() for run in runs]

@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from advrepro.papers.audit.attack_tables import budgets_of, contender_runs
-from advrepro.report.items import Item
-from advrepro.papers.settings import Setting
 from advrepro.core.text import counted
+from advrepro.papers.audit.attack_tables import budgets_of, tuned_runs
+from advrepro.papers.audit.runs import TuningRun
+from advrepro.papers.settings import Setting
+from advrepro.report.items import Item
 
 SIZES = ("audit.", "autoattack.")
 
@@ -28,13 +29,13 @@ def _plain(value: float) -> str:
 
 def tuned(item: Item, results: Path) -> dict[str, Any]:
     """A row for each tuned setting: the attack, the setting, its range and each budget's choice."""
-    runs = contender_runs(item, results)
+    _, runs = tuned_runs(item, results)
     budgets, rows = budgets_of(runs[0]), []
     for entry, run in zip(item.entries, runs, strict=True):
-        settings = run.record.settings
-        for index, (name, (low, high)) in enumerate(settings["contender"]["ranges"].items()):
-            chosen = (_plain(settings["chosen"][str(budget)][name]) for budget in budgets)
+        ranges = TuningRun.of(run.record).tuning.ranges
+        for index, (name, (low, high)) in enumerate(ranges.items()):
+            chosen = (_plain(run.record.chosen[str(budget)][name]) for budget in budgets)
             rows.append(
-                [entry.title * (index == 0), name, f"{_plain(low)} to {_plain(high)}", *chosen]
+                ["" if index else entry.title, name, f"{_plain(low)} to {_plain(high)}", *chosen]
             )
     return {"budgets": [counted(budget, "gradient") for budget in budgets], "rows": rows}

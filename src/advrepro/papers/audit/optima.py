@@ -3,10 +3,10 @@
 import torch
 from torch import Tensor, nn
 
-from advrepro.attacks.penalty import CW, Search
-from advrepro.attacks.target import Sources, Target
-from advrepro.attacks.settings import FOGDMSettings
 from advrepro.attacks.evaluation import evaluate
+from advrepro.attacks.penalty import CW, Search
+from advrepro.attacks.settings import FOGDMSettings
+from advrepro.attacks.target import Sources, Target
 
 OBJECTIVE = {"c", "confidence", "loss", "away_from", "zero_mask", "scores"}
 SETTLING = {"steps": 200, "rate": 0.1, "anneal": True, "keep": "last"}  # enough to undo any start

@@ -1,44 +1,37 @@
 """The audit's runs for one configuration. The Snakefile imports this, so it imports no torch."""
 
+from collections.abc import Iterator
 from functools import cache
+from itertools import product
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import yaml
-from pydantic import BaseModel, Field, TypeAdapter
+from pydantic import TypeAdapter
 
 from advrepro.attacks.settings import AttackSettings
-from advrepro.config.audit import AttackAudit, Range
+from advrepro.config.audit import AttackAudit
 from advrepro.config.schema import HELD_OUT, PUBLISHED_ATTACKS, RETRAINED, Config
+from advrepro.papers.audit.runs import (
+    ORDER_STUDY,
+    STUDY,
+    TUNED,
+    Duel,
+    OrderStudy,
+    Study,
+    StudyRun,
+    Tuning,
+    TuningRun,
+)
+from advrepro.papers.mirp.items import with_evaluations
+from advrepro.runs.plan import beside, training, victim
+from advrepro.runs.run import Run
 
 Dataset = Literal["mnist", "pets"]
 Contest = Literal["budgets", "optimisers"]
 HELD_OUT_OF: dict[Dataset, str] = {"mnist": "mnist", "pets": HELD_OUT}  # the experiment attacked
 
 _attack: TypeAdapter[AttackSettings] = TypeAdapter(AttackSettings)
-
-
-class Study(BaseModel, frozen=True):
-    """Several attacks on the same images."""
-
-    experiment: str
-    images: int | None
-    full_images: int | None = None  # the protocol's, where it sets a number
-    batch_size: int | None = None
-    held_out: bool = Field(default=False, exclude=True)  # else on the split of its table
-    attacks: dict[str, AttackSettings]
-    bases: dict[str, AttackSettings] = {}  # the tables' attacks that these vary, by config key
-
-
-class Contender(BaseModel, frozen=True):
-    """An attack to tune and then run at each budget."""
-
-    attack: AttackSettings
-    ranges: dict[str, Range]
-    budgets: tuple[int, ...]
-    images: int
-    tuning_images: int
-    trials: int
 
 
 @cache
@@ -52,7 +45,7 @@ def datasets(config: Config) -> dict[Dataset, AttackAudit]:
 
 def retrained(config: Config) -> list[str]:
     """The experiment, and the study, of each LeNet that the audit trains."""
-    network = config.mnist.network
+    network = config.experiment("mnist").each_network[""]
     wanted = config.audit.mnist and network.is_shipped and network.architecture == "lenet"
     count = config.audit.retrained_lenets if wanted else 0
     return [f"{RETRAINED}{number}" for number in range(1, count + 1)]
@@ -69,7 +62,7 @@ def studies(config: Config, dataset: Dataset) -> dict[str, Study]:
         full = each["images"]
         cut = {"images": min(full, sizes.study_images or full), "full_images": full}
         found[name] = Study(**each | cut | _varied(config, each["attacks"]))
-    ways = _varied(config, protocol()["ways"][dataset]) | {"held_out": True}
+    ways = _varied(config, protocol()["ways"][dataset])
     found[f"{dataset}_ways"] = Study(experiment=HELD_OUT_OF[dataset], images=sizes.images, **ways)
     return {name: study for name, study in found.items() if study.attacks}
 
@@ -87,7 +80,7 @@ def _varied(config: Config, variants: dict[str, dict[str, Any]]) -> dict[str, An
     return {"attacks": attacks, "bases": bases}
 
 
-def contenders(config: Config, dataset: Dataset, contest: Contest) -> dict[str, Contender]:
+def tunings(config: Config, dataset: Dataset, contest: Contest) -> dict[str, Tuning]:
     if (sizes := datasets(config).get(dataset)) is None:
         return {}
     entrants = {
@@ -104,7 +97,7 @@ def contenders(config: Config, dataset: Dataset, contest: Contest) -> dict[str, 
                 entrants[key] = (attack, sizes.tune.get(name, {}))
     shared = sizes.model_dump(include={"images", "tuning_images", "trials"})
     return {
-        name: Contender(attack=attack, ranges=ranges, budgets=tuple(budgets), **shared)
+        name: Tuning(attack=attack, ranges=ranges, budgets=tuple(budgets), **shared)
         for name, (attack, ranges) in entrants.items()
     }
 
@@ -118,20 +111,55 @@ def _on(dataset: Dataset, settings: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def duelled(config: Config) -> list[dict[str, Any]]:
-    """The experiment, method and seed of each network that faces both kinds of attack."""
-    return [
-        {"experiment": "cifar10", "method": method, "seed": config.audit.seeds[0]}
-        for method in config.audit.training.get("cifar10", ())
-        if method in protocol()["duel"]["methods"]
-    ]
+def is_duelled(dataset: str, method: str) -> bool:
+    """Whether its first seed's network faces both kinds of attack."""
+    return dataset == "cifar10" and method in protocol()["duel"]["methods"]
 
 
 def duel(config: Config, method: str) -> Study:
-    radius = config.radius_of("cifar10", method)
+    radius, check = config.radius_of("cifar10", method), config.experiment("cifar10").evaluation
     attacks = {}
     for name, each in protocol()["duel"]["attacks"].items():
         others = {key: value for key, value in each.items() if key != "step"}
         attacks[name] = others | {"radius": radius, "step_size": min(each["step"] * radius, 1)}
-    images = config.cifar10.evaluation.images
-    return Study(experiment="cifar10", images=images, held_out=True, attacks=attacks)
+    return Study(experiment="cifar10", images=check and check.images, attacks=attacks)
+
+
+def runs(config: Config) -> dict[str, list[Run]]:
+    """For each part of the audit, with the trainings that they need."""
+    found = {str(dataset): list(_attack_runs(config, dataset)) for dataset in HELD_OUT_OF}
+    return found | {"training": list(_training_runs(config))}
+
+
+def _attack_runs(config: Config, dataset: Dataset) -> Iterator[Run]:
+    if dataset not in datasets(config):
+        return
+    for name, study in studies(config, dataset).items():
+        yield (trained := victim(config, study.experiment))
+        split = (
+            "test" if name.endswith("_ways") else config.experiment(study.experiment).sample.split
+        )
+        fields = trained.evaluated(STUDY.format(study=name), config.seed)
+        yield StudyRun(**fields, study=study, split=split)
+    yield (trained := victim(config, HELD_OUT_OF[dataset]))
+    for contest in get_args(Contest):
+        for name, tuning in tunings(config, dataset, contest).items():
+            location = TUNED.format(experiment=dataset, contest=contest, method=name)
+            yield TuningRun(**trained.evaluated(location, config.seed), tuning=tuning)
+    if dataset == "pets":
+        pets, fields = (
+            config.experiment("pets"),
+            victim(config, "pets").evaluated(ORDER_STUDY, config.seed),
+        )
+        fields |= {"attack": pets.attacks["fogdm"], "sweep": config.order_sweep}
+        yield OrderStudy(**fields, split=pets.sample.split, count=config.audit.order_images)
+
+
+def _training_runs(config: Config) -> Iterator[Run]:
+    for dataset, methods in config.audit.training.items():
+        for method, seed in product(methods, config.audit.seeds):
+            trained = training(config, dataset, method, seed)
+            yield from with_evaluations(config, trained)[: 3 if config.audit.autoattack else 2]
+            if is_duelled(dataset, method) and seed == config.audit.seeds[0]:
+                fields = trained.evaluated(beside(trained, "duel"), config.seed)
+                yield Duel(**fields, study=duel(config, method), split="test")

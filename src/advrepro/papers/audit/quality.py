@@ -7,11 +7,11 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn.functional import avg_pool2d, max_pool2d
 
-from advrepro.attacks.rows import PIXELS
 from advrepro.attacks.evaluation import Outcome
+from advrepro.attacks.rows import PIXELS
 from advrepro.core.hardware import true_float32
-from advrepro.runs.samples import attack_rows
 from advrepro.models.logits import AsGiven
+from advrepro.runs.samples import attack_rows
 
 WINDOW = 7
 STROKE_REACH = 2  # pixels

@@ -7,19 +7,21 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from advrepro.runs import layout
 from advrepro.analysis.flags import collapse_epoch
 from advrepro.analysis.intervals import Estimate, bootstrap, difference
+from advrepro.analysis.metrics import accuracy
+from advrepro.papers.audit.runs import DUEL
 from advrepro.report.items import Entry, Item
 from advrepro.report.measures import (
     Measured,
-    accuracy,
     seed_accuracies,
     seed_flags,
+    seed_runs,
     shared,
     trainings,
 )
-from advrepro.runs.results import Run, seed_runs
+from advrepro.runs import layout
+from advrepro.runs.results import Result
 
 REFERENCE = "mirp"  # the method that the others are compared with
 DUEL_REFERENCE = "pgd"  # and the attack
@@ -75,7 +77,7 @@ def under_autoattack(item: Item, results: Path) -> Iterator[Measured]:
 
 
 def duels(item: Item, results: Path) -> Iterator[Measured]:
-    runs = [seed_runs(results, layout.DUEL, entry, item.seeds)[0] for entry in item.entries]
+    runs = [seed_runs(results, DUEL, entry, item.seeds)[0] for entry in item.entries]
     for attack in runs[0].rows.variant.unique():
         for entry, run in zip(item.entries, runs, strict=True):
             rows = run.rows[run.rows.variant == attack]
@@ -89,6 +91,6 @@ def duels(item: Item, results: Path) -> Iterator[Measured]:
             yield Measured(entry, estimates, flags, run, len(rows), {"attack": attack})
 
 
-def _stands(run: Run, attack: str) -> "pd.Series[float]":
+def _stands(run: Result, attack: str) -> "pd.Series[float]":
     rows = run.rows[run.rows.variant == attack].set_index("image")
     return (rows.predicted == rows.label).astype(float)

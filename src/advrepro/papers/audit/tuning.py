@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 from torch import Tensor
 
-from advrepro.config.audit import Range
 from advrepro.attacks.evaluation import Outcome
+from advrepro.config.audit import Range
 
 Values = dict[str, float]
 FIRST_REACH = 0.3  # of the search's first trials from the middle, as a share of each range

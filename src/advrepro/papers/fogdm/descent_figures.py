@@ -1,4 +1,4 @@
-"""Figures 1 to 5: descents on the toy problem, as paths and as distances from the optimum."""
+"""Figures 1 to 5, of descents on the toy problem, and Figure 8, of FOGDM's orders."""
 
 import math
 from pathlib import Path
@@ -10,12 +10,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from advrepro.runs import layout
-from advrepro.report.items import Item
-from advrepro.runs.results import Run
 from advrepro.config.schema import Panel
-from advrepro.report.style import BLUE, GREY, PALE, VERMILION, WIDTH
 from advrepro.core.text import significant
+from advrepro.papers.fogdm.runs import ORDER_SWEEP, TOY, Toy
+from advrepro.report.items import Item
+from advrepro.report.style import BLUE, GREY, PALE, VERMILION, WIDTH
+from advrepro.runs.results import Result
 
 COLUMNS = 3
 U1_LIMITS, U2_LIMITS = (-5.5, 1.5), (-3.0, 3.0)
@@ -24,10 +24,10 @@ FAR = 1e6  # well outside either plot, and far below where the renderer's arithm
 
 
 def _descents(item: Item, results: Path) -> list[tuple[Panel, pd.DataFrame]]:
-    run = Run(results, layout.TOY)
+    run = Result(results, TOY)
     rows = run.rows[run.rows["item"] == item.name]
-    panels = run.record.settings["figures"][item.name]
-    return [(Panel(**panel), rows[rows.panel == index]) for index, panel in enumerate(panels)]
+    panels = Toy.of(run.record).figures[item.name]
+    return [(panel, rows[rows.panel == index]) for index, panel in enumerate(panels)]
 
 
 def _ending(path: pd.DataFrame) -> str:
@@ -87,3 +87,22 @@ def _draw_distances(axes: Axes, path: pd.DataFrame) -> None:
     axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
     axes.set(xlim=(0, path.step.max()), ylim=DECADES)
     axes.set_xlabel("Step", labelpad=1)
+
+
+def draw_sweep(_: Item, results: Path) -> Figure:
+    rows = Result(results, ORDER_SWEEP).rows.sort_values("order")
+    figure = Figure(figsize=(WIDTH, 1.7), layout="constrained")
+    axes = figure.subplots()
+    axes.plot(rows.order, rows.relative, color=GREY, linewidth=0.8)
+    fooled = rows.predicted != rows.label
+    kinds = [(fooled, "Misclassified", "o", VERMILION), (~fooled, "Still correct", "s", BLUE)]
+    for chosen, label, marker, colour in kinds:
+        if chosen.any():
+            points = rows[chosen]
+            axes.scatter(
+                points.order, points.relative, 18, colour, marker=marker, label=label, zorder=3
+            )
+    axes.set(xlabel="Order α", ylabel="Relative change", ylim=(0, 1.08 * axes.get_ylim()[1]))
+    axes.grid(axis="y")
+    figure.legend(loc="outside right center")
+    return figure

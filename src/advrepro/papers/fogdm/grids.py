@@ -14,12 +14,14 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from numpy.typing import NDArray
 
-from advrepro.runs import layout
-from advrepro.report.items import Item
-from advrepro.runs.results import Run, attack_run
-from advrepro.data.record import DataRecord
-from advrepro.report.style import GREY, PALE, VERMILION, WIDTH
 from advrepro.core.text import shortened
+from advrepro.data.record import DataRecord
+from advrepro.papers.fogdm.runs import ORDER_SWEEP
+from advrepro.report.items import Item
+from advrepro.report.measures import first_runs
+from advrepro.report.style import GREY, PALE, VERMILION, WIDTH
+from advrepro.runs import layout
+from advrepro.runs.results import Result
 
 Array = NDArray[Any]
 
@@ -64,7 +66,7 @@ def as_difference(difference: Array) -> Array:
 
 
 def draw_attacks(item: Item, results: Path) -> Figure:
-    runs = [attack_run(results, entry) for entry in item.entries]
+    runs = first_runs(item, results, layout.ATTACK)
     columns = [
         Column(entry.title, **run.pictures) for entry, run in zip(item.entries, runs, strict=True)
     ]
@@ -72,7 +74,7 @@ def draw_attacks(item: Item, results: Path) -> Figure:
 
 
 def draw_orders(_: Item, results: Path) -> Figure:
-    run = Run(results, layout.ORDER_SWEEP)
+    run = Result(results, ORDER_SWEEP)
     columns = [
         Column(f"α = {order:g}", **{name: array[[row]] for name, array in run.pictures.items()})
         for row, order in enumerate(run.rows.order)

@@ -3,8 +3,8 @@
 import torch
 from torch import Tensor
 
-from advrepro.config.schema import Panel
 from advrepro.attacks.descent import FractionalDescent, GradientDescent, Memory, Rule, SignDescent
+from advrepro.config.schema import Panel
 
 CURVATURE = torch.tensor([0.2, 4.0], dtype=torch.float64)
 START = torch.tensor([-5.0, -2.0], dtype=torch.float64)

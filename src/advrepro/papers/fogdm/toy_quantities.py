@@ -2,15 +2,17 @@
 
 import math
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from advrepro.runs import layout
+from advrepro.claims.measure import Measure, NotRunError
+from advrepro.config.schema import Panel
 from advrepro.papers.audit import SETTLED
-from advrepro.papers.evidence import Evidence, Measure, NotRunError, rows_where
+from advrepro.papers.audit.runs import TOY_STUDY
+from advrepro.papers.evidence import Evidence, rows_where
+from advrepro.papers.fogdm.runs import TOY, Toy
 
 # The paper's problem, stated here again so that the closed form owes nothing to the code it checks.
 CURVATURE = np.array([0.2, 4.0])
@@ -18,19 +20,18 @@ START = np.array([-5.0, -2.0])
 PAPERS_RATE = 0.01  # of Figure 3
 
 Points = NDArray[np.float64]  # a row for the start and for each iterate
-Panel = dict[str, Any]
 
 
 def _closed_form_error(points: Points, panel: Panel) -> float:
     """The largest relative gap from gradient descent's iterates."""
-    exact = START * (1 - panel["rate"] * CURVATURE) ** np.arange(len(points))[:, None]
+    exact = START * (1 - panel.rate * CURVATURE) ** np.arange(len(points))[:, None]
     return np.abs(points / exact - 1).max()
 
 
 def _step_error(points: Points, panel: Panel) -> float:
     """The largest relative gap between a step and the rate, where the gradient is not zero."""
     steps = np.abs(np.diff(points, axis=0))[points[:-1] != 0]
-    return np.abs(steps / panel["rate"] - 1).max()
+    return np.abs(steps / panel.rate - 1).max()
 
 
 def _swings(points: Points) -> Points:
@@ -39,8 +40,8 @@ def _swings(points: Points) -> Points:
 
 def _two_cycle(_: Points, panel: Panel) -> float:
     """The amplitude at which a fractional step carries u2 to its own negative."""
-    power = 1 / (panel["order"] - 1) if panel["order"] > 1 else math.nan
-    return (panel["rate"] * CURVATURE[1] / 2) ** power / 2
+    power = 1 / (panel.order - 1) if panel.order > 1 else math.nan
+    return (panel.rate * CURVATURE[1] / 2) ** power / 2
 
 
 def _panel_unevenness(points: Points, _: Panel) -> float:
@@ -52,7 +53,7 @@ def _panel_unevenness(points: Points, _: Panel) -> float:
 OF_PANEL: dict[str, Callable[[Points, Panel], float]] = {
     "closed_form_error": _closed_form_error,
     "step_error": _step_error,
-    "swing_error": lambda points, panel: np.abs(_swings(points) / panel["rate"] - 1).max(),
+    "swing_error": lambda points, panel: np.abs(_swings(points) / panel.rate - 1).max(),
     "swing": lambda points, _: _swings(points).max(),
     "amplitude": lambda points, _: _swings(points)[1] / 2,
     "two_cycle": _two_cycle,
@@ -69,14 +70,14 @@ OF_PANEL: dict[str, Callable[[Points, Panel], float]] = {
 
 def figure(evidence: Evidence, metric: str, name: str) -> Measure:
     """A panel such as 3c. What is not a number has overflowed, and counts as infinite."""
-    run = evidence.run(layout.TOY)
+    run = evidence.run(TOY)
     item, number = f"fogdm_figure{name[0]}", "abc".index(name[1])
     rows = run.rows[(run.rows["item"] == item) & (run.rows.panel == number)]
     if rows.empty:
         raise NotRunError(f"Figure {name}")
     points = rows[["u1", "u2"]].fillna(math.inf).to_numpy()
     with np.errstate(all="ignore"):
-        value = OF_PANEL[metric](points, run.record.settings["figures"][item][number])
+        value = OF_PANEL[metric](points, Toy.of(run.record).figures[item][number])
     # Past twelve decimals lies rounding error, which differs from machine to machine.
     return Measure.exact(round(float(value), 12), evidence.reference.panel(run, item, number))
 
@@ -105,5 +106,5 @@ OF_DESCENTS: dict[str, Callable[[pd.DataFrame, str], float]] = {
 def descents(evidence: Evidence, metric: str, rule: str) -> Measure:
     """One rule in the audit's sweep of rates, which has no setting that a config could change."""
     name, _, argument = metric.partition("=")
-    rows = rows_where(evidence.run(layout.TOY_STUDY), "rule", rule)
+    rows = rows_where(evidence.run(TOY_STUDY), "rule", rule)
     return Measure.exact(OF_DESCENTS[name](rows, argument))

@@ -6,24 +6,25 @@ from dataclasses import replace
 
 import pandas as pd
 
-from advrepro.runs import layout
 from advrepro.analysis.flags import collapse_epoch, evaluation_flags, training_flags
-from advrepro.runs.results import Run
-from advrepro.papers.evidence import Evidence, Measure
+from advrepro.claims.measure import Measure
+from advrepro.papers.evidence import Evidence
+from advrepro.runs import layout
+from advrepro.runs.results import Result
 
 NO_ROBUSTNESS = 1.0  # per cent: what a table prints as 0
 
 
-def _right(run: Run, column: str) -> float:
+def _right(run: Result, column: str) -> float:
     return 100 * (run.rows[column] == run.rows.label).mean()
 
 
-def _last(run: Run, column: str) -> float:
+def _last(run: Result, column: str) -> float:
     return 100 * run.rows[column].iloc[-1]
 
 
 # The run that each metric is read from, and how.
-PER_SEED: dict[str, tuple[str, Callable[[Run], float]]] = {
+PER_SEED: dict[str, tuple[str, Callable[[Result], float]]] = {
     "accuracy": (layout.ROBUSTNESS, lambda run: _right(run, "wong")),
     "clean_accuracy": (layout.ROBUSTNESS, lambda run: _right(run, "clean")),
     "seeds_at_zero": (layout.ROBUSTNESS, lambda run: 100 * (_right(run, "wong") < NO_ROBUSTNESS)),
@@ -46,17 +47,19 @@ PROBED = {"seeds_collapsed", "fall", "gap"}
 def trained(evidence: Evidence, metric: str, experiment: str, method: str) -> Measure:
     if metric == "accuracy_uncollapsed":
         return _uncollapsed(evidence, experiment, method)
-    stem, value = PER_SEED[metric]
-    runs, reference = evidence.by_seed(stem, experiment, method), evidence.reference
-    doubts, flags, hardware = [], {}, set()
+    location, value = PER_SEED[metric]
+    runs, reference = evidence.by_seed(location, experiment, method), evidence.reference
+    departures, flags, hardware = [], {}, set()
     for seed, run in runs.items():
         where = {"experiment": experiment, "method": method, "seed": seed}
         training = evidence.run(layout.TRAINING.format(**where))
-        doubts += reference.training(training, experiment, method)
-        doubts += reference.probe(training, experiment) if metric in PROBED else []
-        doubts += reference.robustness(run, experiment, method) if stem == layout.ROBUSTNESS else []
-        doubts += reference.autoattack(run) if stem == layout.AUTOATTACK else []
-        if stem == layout.ROBUSTNESS:
+        departures += reference.training(training, experiment, method)
+        departures += reference.probe(training, experiment) if metric in PROBED else []
+        departures += (
+            reference.robustness(run, experiment, method) if location == layout.ROBUSTNESS else []
+        )
+        departures += reference.autoattack(run) if location == layout.AUTOATTACK else []
+        if location == layout.ROBUSTNESS:
             flags[seed] = training_flags(training) + evaluation_flags(run)
         hardware.add(training.record.environment.hardware)
     values = pd.Series({seed: value(run) for seed, run in runs.items()}, dtype=float).dropna()
@@ -65,7 +68,7 @@ def trained(evidence: Evidence, metric: str, experiment: str, method: str) -> Me
         values,
         "tally" if tally else "seeds",
         0 if tally else 2,
-        tuple(doubts),
+        tuple(departures),
         _summary(f"{experiment} {method}", flags),
         most=math.inf if metric == "seconds" else 100,
         timed_on=frozenset(hardware if metric == "seconds" else ()),

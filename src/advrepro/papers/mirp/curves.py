@@ -1,4 +1,4 @@
-"""Line plots: Figure 8, and accuracy on the probe through adversarial training."""
+"""Accuracy on the probe through adversarial training."""
 
 from pathlib import Path
 from typing import Any
@@ -7,33 +7,14 @@ from matplotlib.figure import Figure, SubFigure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from advrepro.runs import layout
-from advrepro.report.items import Item
-from advrepro.runs.results import Run, seed_runs
-from advrepro.report.captions import data_title
-from advrepro.report.style import BLUE, GREY, VERMILION, WIDTH, legend_below, line_style
 from advrepro.core.text import shortened
+from advrepro.report.captions import data_title
+from advrepro.report.items import Item
+from advrepro.report.measures import seed_runs
+from advrepro.report.style import WIDTH, legend_below, line_style
+from advrepro.runs import layout
 
 PROBES = {"clean_accuracy": "Clean accuracy (%)", "robust_accuracy": "Robust accuracy (%)"}
-
-
-def draw_sweep(_: Item, results: Path) -> Figure:
-    rows = Run(results, layout.ORDER_SWEEP).rows.sort_values("order")
-    figure = Figure(figsize=(WIDTH, 1.7), layout="constrained")
-    axes = figure.subplots()
-    axes.plot(rows.order, rows.relative, color=GREY, linewidth=0.8)
-    fooled = rows.predicted != rows.label
-    kinds = [(fooled, "Misclassified", "o", VERMILION), (~fooled, "Still correct", "s", BLUE)]
-    for chosen, label, marker, colour in kinds:
-        if chosen.any():
-            points = rows[chosen]
-            axes.scatter(
-                points.order, points.relative, 18, colour, marker=marker, label=label, zorder=3
-            )
-    axes.set(xlabel="Order α", ylabel="Relative change", ylim=(0, 1.08 * axes.get_ylim()[1]))
-    axes.grid(axis="y")
-    figure.legend(loc="outside right center")
-    return figure
 
 
 def draw_probes(item: Item, results: Path) -> Figure:

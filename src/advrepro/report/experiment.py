@@ -1,0 +1,162 @@
+"""An experiment's own table: a row for each network, and a column for each attack."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+
+import pandas as pd
+
+from advrepro.analysis.intervals import Estimate, over_seeds
+from advrepro.analysis.metrics import estimate
+from advrepro.attacks.settings import TITLES, AttackSettings
+from advrepro.core.text import counted, pixels, some_of
+from advrepro.core.user_code import short_name
+from advrepro.report import captions
+from advrepro.report.experiment_items import attack_location
+from advrepro.report.items import CLEAN, PASSES, Column, Entry, Item
+from advrepro.report.measures import Measured, seed_flags, seed_runs, trainings
+from advrepro.report.tables import Cell, Display, Number, Row, cells, intervals_of
+from advrepro.runs import layout
+from advrepro.runs.kinds import Attack, Victim
+from advrepro.runs.results import Result
+
+ACCURACY, MEDIAN = Column("", "accuracy"), Column("", "median_l2")
+OF_TRAINING = [Column("PGD", "accuracy_strict")]
+COSTS = [Column("Seconds", "seconds", interval=False), PASSES]
+
+
+def runs_of(item: Item, entry: Entry, pattern: str, results: Path) -> list[Result]:
+    """One for each seed, or the only one."""
+    return seed_runs(results, pattern, entry, item.seeds or (0,))
+
+
+def attack_runs(item: Item, entry: Entry, key: str, results: Path) -> list[Result]:
+    return runs_of(item, entry, attack_location(key, robust=bool(item.seeds)), results)
+
+
+def over_runs(metric: str, runs: list[Result]) -> Estimate:
+    most = 100 if "accuracy" in metric else float("inf")
+    return over_seeds([estimate(metric, run.rows) for run in runs], most)
+
+
+def measure(item: Item, results: Path) -> Iterator[Measured]:
+    for entry in item.entries:
+        trained = _trainings(item, entry, results)
+        key: dict[str, str | int] = {"network": _network_key(entry, trained[0])}
+        if item.seeds:
+            (line,) = trainings(item.only(entry), results)
+            yield replace(line, key=key | ({"attack": ""} if item.attacks else {}))
+        for attack in item.attacks:
+            runs = attack_runs(item, entry, attack, results)
+            metrics = ["accuracy", "clean_accuracy", "arr"]
+            # With no radius, nearly every image falls, and the distance tells networks apart.
+            metrics += ["median_l2"] if _radius(Attack.of(runs[0].record).attack) is None else []
+            estimates = {metric: over_runs(metric, runs) for metric in metrics}
+            for cost in ("seconds", "passes"):
+                estimates[cost] = over_seeds([Estimate(getattr(x.record, cost)) for x in runs])
+            flags = seed_flags(item.seeds or (0,), trained, runs)
+            line = Measured(entry, estimates, flags, runs[0], len(runs[0].rows), key)
+            if item.seeds:
+                yield replace(line, key=key | {"attack": attack})
+            else:
+                yield replace(line, entry=entry.model_copy(update={"method": attack}))
+
+
+def a_row_for_each_network(item: Item, table: pd.DataFrame) -> Display:
+    networks = [each for _, each in table.groupby(_row_keys(item), sort=False)]
+    by_attack = "attack" if item.seeds else "method"
+    # Each printed column, and the attack that it reads. None is the training's own evaluation.
+    first = "" if item.seeds else next(iter(item.attacks))
+    shown = [(CLEAN._replace(heading="Clean"), first)]
+    shown += [(column, "") for column in OF_TRAINING if item.seeds]
+    for attack, title in item.attacks.items():
+        shown.append((ACCURACY._replace(heading=title), attack))
+        if "median_l2" in set(table.metric[table[by_attack] == attack]):
+            shown.append((MEDIAN._replace(heading=f"{title}, median L2"), attack))
+    shown += [(column, "") for column in COSTS if item.seeds]
+    rows = []
+    for entry, numbers in zip(item.entries, networks, strict=True):
+        found: dict[tuple[str, str], Number] = {
+            (each.get(by_attack, ""), each["metric"]): each for each in numbers.to_dict("records")
+        }
+        line: list[Cell] = [cells(column, found[key, column.metric])[0] for column, key in shown]
+        flags = dict.fromkeys(
+            flag for each in numbers["flags"] for flag in each.split("; ") if flag
+        )
+        rows.append(Row(entry.title, line, "; ".join(flags)))
+    groups, under = _headings([column.heading for column, _ in shown])
+    intervals = intervals_of(table, [column for column, _ in shown])
+    return Display(groups, under, rows, intervals, corner="Method" if item.seeds else "Network")
+
+
+def caption(item: Item, results: Path) -> str:
+    firsts = {entry.experiment: entry for entry in reversed(item.entries)}
+    models = {
+        x.title: captions.longest(_trainings(item, x, results)) for x in reversed(firsts.values())
+    }
+    described = [captions.describe_model(run) for run in models.values()]
+    if len(models) > 1 and not item.seeds:
+        described = [f"{title} is {text}" for title, text in zip(models, described, strict=True)]
+    trained = next(iter(models.values()))
+    text = f"Data: {captions.describe_data(trained)}. Model: {some_of(described)}."
+    if item.seeds:
+        text += f" Trained with {counted(len(item.seeds), 'seed')}."
+    if item.seeds and not item.draw:
+        text += (
+            f" PGD is {captions.evaluations(item, results)}, and an image is lost if any iterate "
+            f"is misclassified. Seconds and passes are those of training. "
+            f"{captions.training_times(item, results)}"
+        )
+    runs = {key: attack_runs(item, item.entries[0], key, results)[0] for key in item.attacks}
+    if runs:
+        attacks = dict.fromkeys(
+            _describe_attack(item.attacks[key], Attack.of(run.record).attack)
+            for key, run in runs.items()
+        )
+        sample = captions.describe_sample(next(iter(runs.values())), trained)
+        text += f" Sample: {sample}. {' '.join(attacks)}"
+    return text
+
+
+def _describe_attack(title: str, attack: AttackSettings) -> str:
+    """A radius that is swept is in the title, and is left out."""
+    name = title.partition(", radius ")[0]
+    kind = short_name(attack.code) if attack.kind == "own" else TITLES.get(attack.kind, attack.kind)
+    facts = [] if attack.kind in ("fgsm", "own") else [counted(attack.steps, "step")]
+    if (restarts := getattr(attack, "restarts", 1)) > 1:
+        facts.append(counted(restarts, "restart"))
+    if (radius := _radius(attack)) is not None:
+        norm = getattr(attack, "norm", "linf").replace("inf", "∞").upper()
+        size = pixels(radius) if norm == "L∞" else f"{radius:g}"
+        facts.append(f"{norm} radius {size}" if name == title else norm)
+    return f"{name}: {', '.join(facts if name == kind else [kind, *facts])}."
+
+
+def _radius(attack: AttackSettings) -> float | None:
+    return attack.bound if attack.kind == "own" else getattr(attack, "radius", None)
+
+
+def _trainings(item: Item, entry: Entry, results: Path) -> list[Result]:
+    return runs_of(item, entry, layout.TRAINING if item.seeds else layout.VICTIM, results)
+
+
+def _network_key(entry: Entry, trained: Result) -> str:
+    return entry.experiment.partition("/")[2] or Victim.of(trained.record).network.short_name
+
+
+def _row_keys(item: Item) -> list[str]:
+    return ["network", "method"] if item.seeds else ["network"]
+
+
+def _headings(titles: list[str]) -> tuple[list[tuple[str, int]], list[str]]:
+    """Neighbours such as "PGD, radius 2/255" and "PGD, radius 4/255" share a heading."""
+    groups, under = [], []
+    for heading, members in groupby(titles, key=lambda title: title.partition(", ")[0]):
+        if len(alike := list(members)) == 1:
+            groups.append((alike[0], 1))
+            under.append("")
+        else:
+            groups.append((heading, len(alike)))
+            under += [x.partition(", ")[2].removeprefix("radius ") or "accuracy" for x in alike]
+    return groups, under

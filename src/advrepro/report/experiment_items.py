@@ -1,0 +1,85 @@
+"""The table and figures of any experiment of the config. The Snakefile imports this."""
+
+from collections.abc import Iterator
+
+from advrepro.attacks.settings import title_of
+from advrepro.config.experiment import Experiment
+from advrepro.config.schema import Config
+from advrepro.report.items import Entry, Item, method_entries
+from advrepro.runs import layout
+from advrepro.runs.plan import folder_of
+
+HERE = "advrepro.report.experiment"
+
+
+def experiment_items(config: Config, name: str) -> Iterator[Item]:
+    """Its table first."""
+    experiment = config.experiment(name)
+    if not (entries := tuple(_entries(config, name))):
+        return
+    robust = experiment.is_robust
+    trained = (layout.TRAINING, layout.ROBUSTNESS) if robust else (layout.VICTIM,)
+    attacks = {key: title_of(key, each.title) for key, each in experiment.attacks.items()}
+    table = Item(
+        name=name,
+        title=experiment.title or "Accuracy under attack {}",
+        guide="Per cent of the images that keep their label, before any attack and under each.",
+        runs=(*trained, *(attack_location(key, robust) for key in attacks)),
+        caption=f"{HERE}.caption",
+        measure=f"{HERE}.measure",
+        arrange=f"{HERE}.a_row_for_each_network",
+        scale=config.scale,
+        entries=entries,
+        seeds=config.training_seeds if robust else (),
+        attacks=attacks,
+    )
+    yield table
+    if swept := _swept_by_radius(experiment):
+        yield table.model_copy(
+            update={
+                "name": f"{name}_radii",
+                "title": "Accuracy against the radius {}",
+                "guide": "Each line begins at the clean accuracy. Bands are 95% intervals.",
+                "draw": "advrepro.report.radii.draw_radii",
+                "per_page": None,
+                "attacks": {key: attacks[key] for key in swept},
+            }
+        )
+    if robust:
+        yield Item(name=f"{name}_epochs", **EPOCHS, **table.model_dump(include=SELECTION))
+
+
+SELECTION = {"scale", "entries", "seeds"}
+EPOCHS = {
+    "title": "Each method, epoch by epoch, {}",
+    "guide": "Accuracy on the probe, with a line for each seed. A cross marks catastrophic "
+    "overfitting.",
+    "runs": (layout.TRAINING,),
+    "caption": "advrepro.report.captions.epochs",
+    "draw": "advrepro.report.seeds.draw_epochs",
+    "per_page": 30,
+}
+
+
+def attack_location(key: str, robust: bool) -> str:
+    return layout.ATTACK_ON_TRAINED + key if robust else layout.ATTACK.replace("{method}", key)
+
+
+def _entries(config: Config, name: str) -> Iterator[Entry]:
+    experiment = config.experiment(name)
+    for key, network in experiment.each_network.items():
+        folder, title = folder_of(name, key), network.title or key
+        if not experiment.is_robust:
+            yield Entry(experiment=folder, method="", title=title or network.short_name)
+        for entry in method_entries(config, folder, config.methods_of(name)):
+            yield entry.model_copy(update={"title": f"{title}, {entry.title}"}) if key else entry
+
+
+def _swept_by_radius(experiment: Experiment) -> list[str]:
+    """The attacks that differ from another in their radius, and at most in their step too."""
+    alike: dict[str, dict[float, str]] = {}
+    for key, attack in experiment.attacks.items():
+        if (radius := getattr(attack, "radius", None)) is not None:
+            rest = attack.model_dump_json(exclude={"radius", "step_size"})
+            alike.setdefault(rest, {}).setdefault(radius, key)
+    return [key for keys in alike.values() if len(keys) > 1 for key in keys.values()]

@@ -1,0 +1,69 @@
+"""The runs of one experiment of the config."""
+
+from collections.abc import Iterator
+
+from advrepro.config.schema import Config
+from advrepro.runs import layout
+from advrepro.runs.kinds import AdversarialTraining, Attack, Compute, Robustness, Victim
+from advrepro.runs.run import Run
+from advrepro.training.settings import Threat
+
+
+def victim(config: Config, name: str, network: str = "") -> Victim:
+    """`network` is a key of the experiment's `networks`, if it has several."""
+    experiment = config.experiment(name)
+    return Victim(
+        location=layout.VICTIM.format(experiment=folder_of(name, network)),
+        experiment=name,
+        data=experiment.data,
+        network=experiment.each_network[network],
+        recipe=experiment.recipe,
+        seed=config.victim_seed(name),
+        compute=Compute(device=config.device, precision=config.precision),
+    )
+
+
+def training(
+    config: Config, name: str, method: str, seed: int, network: str = ""
+) -> AdversarialTraining:
+    location = layout.TRAINING.format(experiment=folder_of(name, network), method=method, seed=seed)
+    threat = Threat(method=config.methods[method], radius=config.radius_of(name, method))
+    own = {"location": location, "seed": seed, "threat": threat}
+    probe = config.experiment(name).probe
+    return AdversarialTraining(**dict(victim(config, name, network)) | own | {"probe": probe})
+
+
+def beside(trained: Victim, ending: str) -> str:
+    """The location of another run in a training's folder."""
+    return f"{trained.location.rpartition('/')[0]}/{ending}"
+
+
+def robustness(config: Config, trained: AdversarialTraining) -> Robustness:
+    experiment = config.experiment(trained.experiment)
+    assert experiment.evaluation and trained.threat
+    return Robustness(
+        **trained.evaluated(beside(trained, "robustness"), config.seed, experiment.compile),
+        attack=experiment.evaluation.attack(trained.threat.radius),
+        count=experiment.evaluation.images,
+    )
+
+
+def runs_of(config: Config, name: str) -> Iterator[Run]:
+    experiment = config.experiment(name)
+    for network in experiment.each_network:
+        trainings = [
+            training(config, name, method, seed, network)
+            for method in config.methods_of(name)
+            for seed in config.training_seeds
+        ]
+        yield from (robustness(config, trained) for trained in trainings)
+        for trained in trainings if experiment.is_robust else [victim(config, name, network)]:
+            yield trained
+            for key, attack in experiment.attacks.items():
+                location = beside(trained, f"attacks/{key}")
+                fields = trained.evaluated(location, config.seed, experiment.compile)
+                yield Attack(**fields, attack=attack, sample=experiment.sample)
+
+
+def folder_of(name: str, network: str) -> str:
+    return f"{name}/{network}" if network else name
