@@ -7,15 +7,16 @@ import signal
 import subprocess
 import time
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
+import yaml
 from checkouts import Checkout
-from tiny_jobs import RECIPE, call
 
-from advrepro.runs import layout
 from advrepro.runs.record import read_record
 
 TABLE = "mirp_table4"
+FORMAT_1 = Path(__file__).with_name("format1")  # as version 0.2.0 stored them, less the weights
 DIGITS = {"train_images": 300, "test_images": 40}
 TINY = {
     "tables": {TABLE: {"methods": ["mirp"]}},
@@ -32,7 +33,7 @@ def tiny_project(root, **settings):
     """It saves after every epoch and every eight images, as a long run would."""
     project = Checkout(root, **TINY | settings)
     project.edit("src/advrepro/runs/saved_state.py", "SAVE_SECONDS = ", "SAVE_SECONDS = 0 * ")
-    project.edit("src/advrepro/jobs/chunks.py", "CHUNK_BYTES = ", "CHUNK_BYTES = 0 * ")
+    project.edit("src/advrepro/runs/job.py", "CHUNK_BYTES = ", "CHUNK_BYTES = 0 * ")
     return project
 
 
@@ -67,6 +68,7 @@ def assert_same_results(project, expected, *items):
 
 def test_a_second_run_does_nothing(unbroken):
     assert "Nothing to be done" in unbroken.run(TABLE)
+    assert "Nothing to be done" in unbroken.run("results/demo/runs/cifar10/mirp/seed0/training.csv")
 
 
 @pytest.mark.parametrize(
@@ -142,21 +144,41 @@ def test_a_run_that_fills_the_disk_ends_the_same_once_there_is_room(unbroken, sm
     assert_same_results(project, unbroken, TABLE)
 
 
-def test_copied_runs_with_other_settings_are_refused(unbroken, tmp_path):
+def test_a_copied_run_is_judged_by_its_own_record(unbroken, tmp_path):
     laptop = tiny_project(tmp_path, device="auto")
+    laptop.forbid_torch()
     shutil.copytree(unbroken.results / "runs", laptop.results / "runs")
-    changes = {"recipe": {"epochs": 9}, "evaluation": {"images": 30}}
-    output = laptop.run(TABLE, fails=True, cifar10=changes)
-    assert [line.rpartition("/")[2] for line in output.splitlines() if "is now" in line] == [
-        "robustness.csv: images was 40, and is now 30",
-        "training.csv: recipe.epochs was 8, and is now 9",
-    ]
-    assert not (laptop.results / "tables").exists()
     laptop.run(TABLE)
     assert laptop.table(TABLE) == unbroken.table(TABLE)
+    shutil.rmtree(tmp_path / ".snakemake")
+    said = laptop.run(TABLE, "--dry-run", cifar10={"recipe": {"epochs": 9}})
+    assert "training.csv is to be made again: recipe.epochs was 8, and is now 9" in said
 
-    shutil.rmtree(tmp_path / ".snakemake")  # now there is nothing to do, but it is just as stale
-    assert "recipe.epochs was 8, and is now 9" in laptop.run(TABLE, fails=True, cifar10=changes)
+
+def test_a_setting_that_is_changed_and_changed_back_costs_no_training(unbroken, tmp_path):
+    project = tiny_project(tmp_path)
+    shutil.copytree(unbroken.results, project.results)
+    project.run(TABLE, cifar10={"recipe": {"epochs": 1}})
+    assert "for 1 epoch" in (project.results / f"tables/{TABLE}.html").read_text()
+    project.forbid_torch()
+    project.run(TABLE)
+    assert "for 8 epochs" in (project.results / f"tables/{TABLE}.html").read_text()
+    assert len(list(project.results.glob("superseded/**/*.safetensors"))) == 1
+    project.run("clear_superseded")
+    assert_same_results(project, unbroken, TABLE)
+
+
+def test_runs_of_format_1_give_the_same_tables_and_are_not_made_again(tmp_path):
+    project = Checkout(tmp_path, **yaml.safe_load((FORMAT_1 / "mine.yaml").read_bytes()))
+    project.forbid_torch()
+    shutil.copytree(FORMAT_1 / "runs", project.results / "runs")
+    longer = {"cifar10": {"recipe": {"epochs": 2}}}
+    for _ in ("as they were stored", "once they are brought up to date"):
+        assert "runs/cifar10/mirp/seed0/training" in project.plan(TABLE, **longer)
+        project.run(TABLE, "fogdm_table2")
+    for stored in (FORMAT_1 / "tables").iterdir():
+        assert (project.results / "tables" / stored.name).read_text() == stored.read_text()
+    assert {read_record(file).format for file in project.results.glob("runs/**/*.csv")} == {2}
 
 
 def test_copied_runs_are_not_trained_over_for_want_of_their_weights(unbroken, tmp_path):
@@ -167,30 +189,12 @@ def test_copied_runs_are_not_trained_over_for_want_of_their_weights(unbroken, tm
     assert not (laptop.results / "weights").exists() and any(laptop.results.rglob("training.csv"))
 
 
-def test_a_diverged_method_is_flagged_in_a_table_made_from_copied_runs(unbroken, tmp_path):
-    laptop = tiny_project(tmp_path / "laptop", tables={TABLE: {"methods": ["mirp", "fgsm"]}})
-    laptop.forbid_torch()
-    shutil.copytree(unbroken.results / "runs", laptop.results / "runs")
-
-    def rows(stem):
-        return laptop.results / f"{stem.format(experiment='cifar10', method='fgsm', seed=0)}.csv"
-
-    files = {"images": unbroken.results / "images/cifar10.safetensors", "weights": tmp_path / "w"}
-    call("train", recipe=RECIPE | {"rate": 1e30}, rows=rows(layout.TRAINING), **files)
-    call("robustness", rows=rows(layout.ROBUSTNESS), **files)
-    mirp = rows(layout.ROBUSTNESS.replace("{method}", "mirp"))
-    settings = {"attack": read_record(mirp).settings["attack"], "threat": {"method": {}}}
-    for stem in (layout.TRAINING, layout.ROBUSTNESS):
-        # All methods share one recipe, so the records must not give this one's rate away.
-        record = read_record(rows(stem)).model_copy(update={"settings": settings})
-        rows(stem).with_suffix(".json").write_text(record.model_dump_json())
-
-    laptop.run(TABLE)
-    table = laptop.table(TABLE)
-    assert [row for row in table if row["method"] == "mirp"] == unbroken.table(TABLE)
-    (fgsm,) = (row for row in table if (row["method"], row["metric"]) == ("fgsm", "accuracy"))
-    assert "diverged in epoch 1" in fgsm["flags"]
-    assert float(fgsm["value"]) == 0
+def test_a_diverged_network_is_flagged_and_the_table_is_still_made(tmp_path):
+    project = tiny_project(tmp_path)
+    project.run(TABLE, cifar10={"recipe": {"rate": 1e30}})
+    (row,) = (row for row in project.table(TABLE) if row["metric"] == "accuracy")
+    assert "diverged in epoch 1" in row["flags"]
+    assert float(row["value"]) == 0
 
 
 def test_asking_for_cuda_with_no_gpu_is_a_clear_error(unbroken, tmp_path):

@@ -1,0 +1,122 @@
+"""An experiment of a user's: its settings, its table and its PDF."""
+
+import shutil
+import subprocess
+
+import pandas as pd
+import pytest
+from made_up_runs import PAPER, MadeUp, configured, drawn, item_of
+
+from advrepro.core.errors import InputError
+from advrepro.jobs import figure, table, typeset_experiment
+from advrepro.report.experiment_items import experiment_items
+from advrepro.report.tabulate import read_table
+
+DATA = {"source": "folder", "path": "birds", "size": 32, "title": "Garden birds"}
+RECIPE = {"optimiser": "sgd", "epochs": 3, "batch_size": 8, "rate": 0.1}
+SWEPT = {"kind": "pgd", "radius": ["2/255", "4/255"]}
+COMPARED = {
+    "data": DATA,
+    "networks": {"mine": {"architecture": "lenet"}, "7": {"architecture": "convnet"}},
+    "recipe": RECIPE,
+    "attacks": {"fgsm": {"kind": "fgsm", "radius": "8/255"}, "pgd": SWEPT, "fmn": {"kind": "fmn"}},
+}
+TRAINED = {
+    "data": DATA,
+    "network": {"architecture": "convnet"},
+    "recipe": RECIPE,
+    "radius": "8/255",
+    "methods": ["mirp", "n_fgsm"],
+}
+
+
+def build(results, experiment, **settings):
+    """The made-up runs, the table's CSV and the PDF's text."""
+    made_up = MadeUp(configured(birds=experiment, **settings), results).make("birds/*")
+    items = list(experiment_items(made_up.config, "birds"))
+    for item in items:
+        files = {suffix: results / file for suffix, file in item.files.items()}
+        next(iter(files.values())).parent.mkdir(exist_ok=True)
+        if item.draw:
+            figure.main(item, results, **files)
+        else:
+            table.main(item, results, PAPER / "published.csv", **files)
+    typeset_experiment.main({"birds": {}}, items, results, PAPER, results / "birds.pdf")
+    return made_up, read_table(results / "tables/birds.csv")
+
+
+def accuracy(file, column="predicted"):
+    rows = pd.read_csv(file)
+    return 100 * (rows[column] == rows.label).mean()
+
+
+def test_the_table_has_a_row_for_each_network_and_a_column_for_each_attack(tmp_path):
+    made_up, numbers = build(tmp_path, COMPARED)
+    values = numbers.set_index(["network", "method", "metric"]).value
+    attacks = made_up.config.experiment("birds").attacks
+    html = (tmp_path / "tables/birds.html").read_text(encoding="utf-8")
+    for network, row in zip(
+        COMPARED["networks"], html.split("<tbody>")[1].split("<tr>")[1:], strict=True
+    ):
+        files = {key: tmp_path / f"runs/birds/{network}/attacks/{key}.csv" for key in attacks}
+        expected = [accuracy(files["fgsm"], "clean"), *map(accuracy, files.values())]
+        assert [values[network, key, "accuracy"] for key in attacks] == pytest.approx(expected[1:])
+        printed = [cell.split()[0] for cell in row.replace("<", " <").split("<td>")[2:]]
+        assert printed[: len(expected)] == [f"{each:.1f}" for each in expected]
+    assert set(numbers.method[numbers.metric == "median_l2"]) == {"fmn"}
+    assert numbers.published.isna().all() and not numbers.stand_in.any()
+
+
+def test_a_list_of_radii_adds_a_curve_that_begins_at_the_clean_accuracy(tmp_path):
+    made_up = MadeUp(configured(birds=COMPARED), tmp_path).make("birds/*")
+    (axes,) = drawn(made_up, "birds_radii").axes
+    files = sorted((tmp_path / "runs/birds/mine/attacks").glob("pgd*.csv"))
+    radii, values = axes.lines[0].get_data()
+    assert list(radii) == pytest.approx([0, 2 / 255, 4 / 255])
+    assert list(values) == pytest.approx([accuracy(files[0], "clean"), *map(accuracy, files)])
+    one = configured(birds=COMPARED | {"attacks": {"pgd": SWEPT | {"radius": "2/255"}}})
+    assert [item.name for item in experiment_items(one, "birds")] == ["birds"]
+
+
+def test_each_method_is_a_row_with_a_mean_over_the_seeds(tmp_path):
+    experiment = TRAINED | {"attacks": {"fgsm": COMPARED["attacks"]["fgsm"]}}
+    numbers = build(tmp_path, experiment, training_seeds=[1, 2])[1]
+    values = numbers.set_index(["method", "attack", "metric"]).value
+    for method in TRAINED["methods"]:
+        seeds = sorted((tmp_path / "runs/birds" / method).iterdir())
+        pgd = sum(accuracy(seed / "robustness.csv", "strict") for seed in seeds) / 2
+        fgsm = sum(accuracy(seed / "attacks/fgsm.csv") for seed in seeds) / 2
+        found = values[method, "", "accuracy_strict"], values[method, "fgsm", "accuracy"]
+        assert found == pytest.approx((pgd, fgsm))
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs poppler's pdftotext")
+@pytest.mark.parametrize("experiment", [COMPARED, TRAINED], ids=["compared", "trained"])
+def test_the_pdf_borrows_nothing_from_the_papers(tmp_path, experiment):
+    build(tmp_path, experiment)
+    text = subprocess.check_output(["pdftotext", tmp_path / "birds.pdf", "-"], encoding="utf-8")
+    assert "on Garden birds" in text and "Clean" in text
+    assert not [word for word in ("ublished", "MNIST", "CIFAR", "Pets", "FOGDM") if word in text]
+
+
+def test_a_papers_experiment_is_an_ordinary_one():
+    config = configured()
+    assert list(item_of("mnist", config).attacks) == list(config.experiment("mnist").attacks)
+    assert "mirp" in item_of("cifar10", config).titles
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"cifar_10": {"recipe": {"epochs": 1}}}, "Did you mean 'cifar10'"),
+        ({"sede": 1}, "Did you mean 'seed'"),
+        ({"birds": COMPARED | {"atacks": {}}}, "birds.atacks.*Did you mean 'attacks'"),
+        ({"birds": COMPARED | {"network": {"architecture": "lenet"}}}, "either `network` or"),
+        ({"birds": {key: COMPARED[key] for key in ("data", "networks", "attacks")}}, "recipe"),
+        ({"birds": TRAINED | {"methods": ["mrip"]}}, "birds.methods: mrip is not among"),
+        ({"birds": {key: x for key, x in TRAINED.items() if key != "radius"}}, "need a radius"),
+    ],
+)
+def test_a_mistake_is_named(settings, message):
+    with pytest.raises(InputError, match=message):
+        configured(**settings)
