@@ -5,6 +5,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+if "PYTEST_XDIST_WORKER" in os.environ:
+    os.environ.setdefault("OMP_NUM_THREADS", "1")  # workers that share their cores crawl
+
 
 @pytest.fixture(scope="session")
 def real_data():
