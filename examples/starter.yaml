@@ -9,6 +9,14 @@ results_dir: results
 device: auto # or cpu, or cuda
 training_seeds: [0] # adversarial training is repeated for each
 
+## An experiment of your own, with its own table and PDF: advrepro birds --cores all ...
+# birds:
+#   data: {source: folder, path: ~/my photos, size: 64}
+#   network: {architecture: convnet} # or `networks`, with a row for each
+#   recipe: {optimiser: adam, epochs: 10, batch_size: 64, rate: 0.001}
+#   attacks:
+#     pgd: {kind: pgd, radius: [2/255, 4/255, 8/255]}
+
 ## Your own images, a folder per class, in place of Pets: fogdm_table1 and fogdm_figure6.
 # pets:
 #   data:
