@@ -103,11 +103,12 @@ def resnet50(data_dir: Path, rounds: int) -> None:
 
 def train(data_dir: Path, rounds: int) -> None:
     config = paper_config()
+    cifar = config.experiment("cifar10")
     pixels, labels = (x[: 6400 if GPU else 128] for x in images_of(data_dir, "cifar10")[:2])
     for name in ("fgsm", "mirp", "pgd"):
-        threat = Threat(method=config.methods[name], radius=config.cifar10.radius)
+        threat = Threat(method=config.methods[name], radius=cifar.radius)
         title = f"{threat.method.title} training of PreActResNet-18, {len(labels):,} images"
-        race(title, *training.entrants(config.cifar10, threat, pixels, labels), DEVICE, rounds)
+        race(title, *training.entrants(cifar, threat, pixels, labels), DEVICE, rounds)
 
 
 RACES = {each.__name__: each for each in (robust, deepfool, lenet, resnet50, train)}

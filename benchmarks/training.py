@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
-from advrepro.config.schema import TrainingExperiment
+from advrepro.config.experiment import Experiment
 from advrepro.core.hardware import Stopwatch
 from advrepro.models.build import standardised
 from advrepro.models.preact import preact_resnet18
@@ -19,7 +19,7 @@ from benchmarks.measure import Entrants, Lap
 class Baseline:
     """The recipe as it is usually written, with autocast on a GPU and the data already there."""
 
-    def __init__(self, model: nn.Module, experiment: TrainingExperiment, threat: Threat) -> None:
+    def __init__(self, model: nn.Module, experiment: Experiment, threat: Threat) -> None:
         self.model, self.recipe, self.threat = model, experiment.recipe, threat
         self.device = next(model.parameters()).device
         self.sgd = torch.optim.SGD(
@@ -68,12 +68,12 @@ class Baseline:
         return float(total) / len(pixels)
 
 
-def _model(experiment: TrainingExperiment, device: torch.device) -> nn.Module:
+def _model(experiment: Experiment, device: torch.device) -> nn.Module:
     torch.manual_seed(0)
     return standardised(preact_resnet18(), experiment.network.standardise).to(device)
 
 
-def our_lap(experiment: TrainingExperiment, threat: Threat, pixels: Tensor, labels: Tensor) -> Lap:
+def our_lap(experiment: Experiment, threat: Threat, pixels: Tensor, labels: Tensor) -> Lap:
     warmup, clock, gpu = Stopwatch(pixels.device), Stopwatch(pixels.device), pixels.is_cuda
     model = _model(experiment, pixels.device)
     with warmup.running():
@@ -84,7 +84,7 @@ def our_lap(experiment: TrainingExperiment, threat: Threat, pixels: Tensor, labe
     return Lap(clock.seconds, threat.method.steps + 1, f"loss {loss:.3f}", warmup.seconds)
 
 
-def peer_lap(experiment: TrainingExperiment, threat: Threat, pixels: Tensor, labels: Tensor) -> Lap:
+def peer_lap(experiment: Experiment, threat: Threat, pixels: Tensor, labels: Tensor) -> Lap:
     if pixels.is_cuda:  # load and plan the kernels, off the clock
         few = experiment.recipe.batch_size * 2 + len(pixels) % experiment.recipe.batch_size
         Baseline(_model(experiment, pixels.device), experiment, threat).epoch(
@@ -98,7 +98,7 @@ def peer_lap(experiment: TrainingExperiment, threat: Threat, pixels: Tensor, lab
 
 
 def entrants(
-    experiment: TrainingExperiment, threat: Threat, pixels: Tensor, labels: Tensor
+    experiment: Experiment, threat: Threat, pixels: Tensor, labels: Tensor
 ) -> tuple[Entrants, Entrants]:
     case = (experiment, threat, pixels, labels)
     return {"advrepro": partial(our_lap, *case)}, {"plain PyTorch": partial(peer_lap, *case)}
