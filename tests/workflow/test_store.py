@@ -124,6 +124,15 @@ def test_an_evaluation_belongs_to_one_training_and_not_to_its_settings():
     assert pending() == {PGD}
 
 
+def test_an_evaluation_answers_for_the_version_of_the_model_that_it_imported():
+    made_up = MadeUp(config_with(), RESULTS)
+    made_up.made[TRAINING], original = None, Path("net.py").read_text()
+    Path("net.py").write_text(original + "edited = 1")
+    made_up.make("birds/*/robustness")
+    Path("net.py").write_text(original)
+    assert pending() == {PGD}
+
+
 def contents():
     return sorted(file.read_bytes() for file in RESULTS.rglob("*") if file.is_file())
 

@@ -61,7 +61,7 @@ class Run(Settings):
         """Of all else that can."""
         roots, unused = self.code()
         found = {"advrepro's code": _code_hash((f"advrepro.jobs.{self.JOB}", *roots), unused)}
-        for settings in _mappings(self.model_dump(mode="json", exclude=self.IDLE)):
+        for settings in _mappings(self.model_dump(mode="json")):
             if reference := _reference_in(settings):
                 found[short_name(reference)] = fingerprint(reference)
             for text, file in named_files(settings.get("arguments")):
