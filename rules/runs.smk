@@ -62,6 +62,8 @@ if PENDING.named_and_current:
 
 
 rule clear_superseded:
+    input:
+        list(PENDING.restored),  # those that these settings ask for come back first
     log:
         f"{OUT}/logs/clear_superseded.log",
     localrule: True

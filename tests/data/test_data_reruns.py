@@ -52,6 +52,10 @@ def test_a_moved_data_dir_prepares_nothing_and_a_new_image_does(tmp_path):
     written = snakemake("moved")
     Image.new("RGB", (4, 4), "red").save(tmp_path / "moved" / published.PETS_FOLDER / "pug_1.jpg")
     assert snakemake("moved") > written
+    whole = (tmp_path / TARGET).read_bytes()
+    (tmp_path / TARGET).write_bytes(whole[:-1] + b"x")
+    snakemake("moved")
+    assert (tmp_path / TARGET).read_bytes() == whole
 
     # The remedy that the messages give for files that have gone from data_dir.
     (tmp_path / TARGET).unlink()

@@ -162,6 +162,8 @@ def test_a_setting_that_is_changed_and_changed_back_costs_no_training(unbroken, 
     assert "for 1 epoch" in (project.results / f"tables/{TABLE}.html").read_text()
     project.forbid_torch()
     project.run(TABLE)
+    (project.results / f"tables/{TABLE}.csv").write_text("edited")
+    project.run(TABLE)
     assert "for 8 epochs" in (project.results / f"tables/{TABLE}.html").read_text()
     assert len(list(project.results.glob("superseded/**/*.safetensors"))) == 1
     project.run("clear_superseded")

@@ -1,13 +1,12 @@
-"""A prepared dataset: images decoded once, to uint8, with a note of where they came from."""
+"""A prepared dataset: images decoded once, to uint8, with a record of where they came from."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors import SafetensorError, safe_open
+from safetensors import safe_open
 from safetensors.numpy import save_file
 
 from advrepro.core.files import atomically
@@ -43,14 +42,14 @@ class Loaded:
     published_images: int | None = None  # the whole dataset's size, if a paper used it
 
 
-def save_dataset(path: Path, train: Split, test: Split, record: DataRecord, note: str = "") -> None:
+def save_dataset(path: Path, train: Split, test: Split, record: DataRecord) -> None:
     arrays = {
         f"{name}.{part}": np.ascontiguousarray(array)
         for name, split in (("train", train), ("test", test))
         for part, array in vars(split).items()
     }
     with atomically(path) as draft:
-        save_file(arrays, draft, metadata={"record": record.model_dump_json(), "note": note})
+        save_file(arrays, draft, metadata={"record": record.model_dump_json()})
 
 
 def read_split(path: Path, name: SplitName) -> Split:
@@ -61,9 +60,3 @@ def read_split(path: Path, name: SplitName) -> Split:
 def read_record(path: Path) -> DataRecord:
     with safe_open(path, framework="numpy") as file:
         return DataRecord.model_validate_json(file.metadata()["record"])
-
-
-def read_note(path: Path) -> str | None:
-    with suppress(OSError, SafetensorError), safe_open(path, framework="numpy") as file:
-        return (file.metadata() or {}).get("note")
-    return None

@@ -1,6 +1,7 @@
 """The runs that any experiment has: a training, and evaluations of its network."""
 
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any, ClassVar
 
 from pydantic import Field
@@ -147,7 +148,8 @@ def preparing_code(data: DataSettings) -> tuple[str, ...]:
     return "advrepro.data.prepare.prepare", SOURCES[data.source].loader
 
 
-def prepared_with(data: DataSettings) -> str:
-    """Stands for all that makes a file of prepared images, but the images themselves."""
+def seal_of(images: Path, data: DataSettings) -> tuple[Path, str]:
+    """The file beside prepared images, and its text if they are whole and of these settings."""
     code = code_hash(*preparing_code(data), neutral=NEUTRAL)
-    return digest([data.meaning(), data.complete, data.folder_title, code])
+    facts = [data.meaning(), data.complete, data.folder_title, code, remembered_checksum(images)]
+    return images.with_suffix(".seal"), digest(facts)

@@ -5,6 +5,7 @@ A run that is current has no rule, so Snakemake takes its files as given. Any ot
 
 import shlex
 import sys
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from traceback import walk_stack
@@ -16,9 +17,10 @@ from snakemake.settings.enums import RerunTrigger
 
 from advrepro.data.checkpoints import checkpoint_path
 from advrepro.data.contents import images_checksum
+from advrepro.data.settings import DataSettings
 from advrepro.data.sources import SOURCES
 from advrepro.runs import layout
-from advrepro.runs.kinds import Evaluation, OnNetwork, Victim, prepared_with
+from advrepro.runs.kinds import Evaluation, OnNetwork, Victim, seal_of
 from advrepro.runs.run import Run
 from advrepro.runs.store import Store
 from advrepro.workflow.pipeline import Pipeline, as_json, one_of
@@ -28,6 +30,19 @@ def _command_line() -> dict[str, Any]:
     """Snakemake's options, which it gives a workflow only once the rules have been declared."""
     frames = (frame for frame, _ in walk_stack(None) if frame.f_code.co_name == "args_to_api")
     return next((vars(frame.f_locals["args"]) for frame in frames), {})
+
+
+def _is_prepared(images: Path, data: DataSettings, data_dir: Path) -> bool:
+    from advrepro.data.dataset import read_record  # which imports NumPy
+
+    with suppress(OSError):
+        seal, text = seal_of(images, data)
+        if seal.read_bytes() == text.encode():
+            return images_checksum(data, data_dir) in (
+                None,
+                *read_record(images).checksums.values(),
+            )
+    return False
 
 
 class Pending:
@@ -80,15 +95,9 @@ class Pending:
         return shlex.join(f"--{role}={path}" for role, path in paths.items())
 
     def images_inputs(self, experiment: str) -> list[str]:
-        """Prepared images carry a note of their settings, and the checksum of their files."""
-        from advrepro.data.dataset import read_note, read_record  # which import NumPy
-
         data, pipeline = self.pipeline.config.experiment(experiment).data, self.pipeline
         file = Path(pipeline.path(layout.IMAGES, experiment=experiment))
-        if read_note(file) != prepared_with(data) or (
-            images_checksum(data, pipeline.config.data_dir)
-            not in (None, *read_record(file).checksums.values())
-        ):
+        if not _is_prepared(file, data, pipeline.config.data_dir):
             self.workflow.dag.forcefiles.add(file.as_posix())
         downloaded = SOURCES[data.source].downloaded
         return [pipeline.path(layout.RECEIPT, download=data.source)] if downloaded else []

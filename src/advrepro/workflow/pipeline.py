@@ -127,9 +127,12 @@ class Pipeline:
         return self.afresh(self.products([item]), self.stored(item.locations) + pictures)
 
     def afresh(self, outputs: list[str], inputs: list[str]) -> list[str]:
-        """`inputs`. An output that Snakemake has no history for, as in a copy, is made again."""
-        if not all(self.workflow.persistence.metadata(IOFile(file)) for file in outputs):
-            self.workflow.dag.forcefiles.update(outputs)
+        """`inputs`. The outputs are made again if one was copied here, or is an edited CSV file."""
+        for file in map(Path, outputs):
+            history = self.workflow.persistence.metadata(IOFile(file.as_posix()))
+            is_data = file.suffix == ".csv" and file.exists()
+            if not history or (is_data and file.stat().st_mtime != history.endtime):
+                self.workflow.dag.forcefiles.update(outputs)
         return inputs
 
     def report_inputs(self) -> list[str]:
@@ -169,7 +172,8 @@ class Pipeline:
             "seed": config.seed,
             "precision": config.precision,
         }
-        shown = json.loads(to_json(shown, exclude_none=True))
+        # The caption gives the probe that was run, which may not be the config's.
+        shown = json.loads(to_json(shown, exclude={name: {"probe"}}, exclude_none=True))
         return as_json(shown=shown, items=self.experiments[name])
 
     def closing_lines(self) -> str:
