@@ -2,12 +2,15 @@
 
 import shutil
 import subprocess
+from pathlib import Path
 
 import pandas as pd
 import pytest
 from made_up_runs import PAPER, MadeUp, configured, drawn, item_of
+from PIL import Image
 
 from advrepro.core.errors import InputError
+from advrepro.data.prepare import prepare
 from advrepro.jobs import figure, table, typeset_experiment
 from advrepro.report.experiment_items import experiment_items
 from advrepro.report.tabulate import read_table
@@ -99,6 +102,24 @@ def test_the_pdf_borrows_nothing_from_the_papers(tmp_path, experiment):
     assert not [word for word in ("ublished", "MNIST", "CIFAR", "Pets", "FOGDM") if word in text]
 
 
+@pytest.mark.parametrize(("train", "tested"), [(False, 10), (True, 2)])
+def test_an_unsplit_folder_is_used_alike_whether_or_not_it_is_here(
+    tmp_path, monkeypatch, train, tested
+):
+    monkeypatch.chdir(tmp_path)
+    Path("w.pt").touch()
+    network = {"architecture": "convnet", "weights": "w.pt", "standardise": "none", "train": train}
+    birds = COMPARED | {"networks": {"mine": network}}
+    absent = configured(birds=birds).experiment("birds")
+    for number in range(10):
+        Path(f"birds/{number % 2}").mkdir(parents=True, exist_ok=True)
+        Image.new("RGB", (4, 4), (number, 0, 0)).save(f"birds/{number % 2}/{number}.png")
+    assert configured(birds=birds).experiment("birds") == absent
+    training, test, _ = prepare(absent.data, Path())
+    seen, attacked = (set(split.images[:, 0, 0, 0]) for split in (training, test))
+    assert len(attacked) == tested and seen.isdisjoint(attacked) == train
+
+
 def test_a_papers_experiment_is_an_ordinary_one():
     config = configured()
     assert list(item_of("mnist", config).attacks) == list(config.experiment("mnist").attacks)
@@ -109,6 +130,8 @@ def test_a_papers_experiment_is_an_ordinary_one():
     ("settings", "message"),
     [
         ({"cifar_10": {"recipe": {"epochs": 1}}}, "Did you mean 'cifar10'"),
+        ({"birds": TRAINED | {"data": DATA | {"test_share": 1}}}, "on its training images"),
+        ({"birds": TRAINED | {"data": {"source": "cifar10", "size": 16}}}, "never resized"),
         ({"sede": 1}, "Did you mean 'seed'"),
         ({"birds": COMPARED | {"atacks": {}}}, "birds.atacks.*Did you mean 'attacks'"),
         ({"birds": COMPARED | {"network": {"architecture": "lenet"}}}, "either `network` or"),

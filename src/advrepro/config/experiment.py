@@ -45,6 +45,10 @@ class Experiment(Settings):
         """Whether its networks are trained adversarially."""
         return self.radius is not None
 
+    @property
+    def trains(self) -> bool:
+        return self.is_robust or any(each.trains for each in self.each_network.values())
+
     def changed(self, parts: dict[str, Any]) -> Self:
         """With some settings of `data`, `network`, `recipe` or `sample` replaced."""
         now = dict(self)
@@ -63,8 +67,9 @@ class Experiment(Settings):
             raise ValueError("attacks: needs at least one entry, or give methods and a radius")
         if len(set(self.methods)) < len(self.methods):
             raise ValueError("methods: one is listed twice")
-        trained = self.is_robust or any(each.trains for each in self.each_network.values())
-        if trained and self.recipe is None:
+        if self.trains and self.data.test_share == 1:
+            raise ValueError("data.test_share: 1 would test a network on its training images")
+        if self.trains and self.recipe is None:
             raise ValueError(
                 "recipe: is needed to train a network, as in {optimiser: adam, epochs: 10, "
                 "batch_size: 64, rate: 0.001}. To attack one as it is, give it a file of weights"

@@ -8,7 +8,7 @@ from pathlib import Path
 from advrepro.config.experiment import Experiment
 from advrepro.config.explain import hint
 from advrepro.config.nested import Keys, dotted
-from advrepro.config.schema import HELD_OUT, Config
+from advrepro.config.schema import HELD_OUT, PAPERS_EXPERIMENTS, Config
 from advrepro.core.errors import InputError
 from advrepro.data.classes import splits
 from advrepro.data.contents import known_classes
@@ -34,6 +34,9 @@ def check_feasible(config: Config) -> None:
         audited = name == "mnist" and config.audit.mnist is not None
         tested = audited or experiment.is_robust or experiment.sample.split == "test"
         faults = [*_data_faults(experiment.data, config.data_dir, tested)]
+        data, own = experiment.data, name not in (*PAPERS_EXPERIMENTS, HELD_OUT)
+        if own and data.size and not SOURCES[data.source].resized:
+            faults.append(f"data.size: {data.source} is never resized. Remove it.")
         for key, network in experiment.each_network.items():
             for fault in _network_faults(experiment, network):
                 faults.append(re.sub(r"^network\b", f"networks.{key}", fault) if key else fault)

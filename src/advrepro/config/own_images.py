@@ -57,13 +57,12 @@ def give_way(settings: Nested, top: Nested, config: Config) -> Nested:
     if has_test_folder(config.experiment("pets").data):
         values["pets", "sample", "split"] = "test"  # the authors had none, and so took `train`
     for name, experiment in config.experiments.items():
-        if name not in PAPERS_EXPERIMENTS and lacks_test_images(experiment.data):
-            # With nothing to train, no image needs holding out, and all are attacked.
-            trains = experiment.is_robust or any(x.trains for x in experiment.each_network.values())
-            unsplit = (
-                {"data": {"test_share": TEST_SHARE}} if trains else {"sample": {"split": "train"}}
-            )
-            settings = {**settings, name: merge(unsplit, settings[name])}
+        # The folder is not asked if it has a test split, since results are redrawn without it.
+        maybe_unsplit = not SOURCES[experiment.data.source].sizes
+        if name not in PAPERS_EXPERIMENTS and maybe_unsplit:
+            untrained = 1 if experiment.sample.split == "test" else 0
+            share = {"test_share": TEST_SHARE if experiment.trains else untrained}
+            settings = {**settings, name: merge({"data": share}, settings[name])}
     mnist = config.experiment("mnist")
     network = mnist.each_network[""]
     if network.weights == "published" and not SOURCES[mnist.data.source].grey:

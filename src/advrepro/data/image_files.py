@@ -53,7 +53,7 @@ def read_files(
             f"limit is {MOST_BYTES / 1e9:.0f} GB. Lower size, train_images or test_images."
         )
     if own := data.source == "folder":
-        _survey(paths, chosen)
+        _survey(paths, np.unique(chosen))
     threads = int(os.environ.get("OMP_NUM_THREADS", 1))  # Snakemake sets it to the rule's threads
     images = decode_all([paths[index] for index in chosen], data.size, threads, as_shown=own)
     return (
@@ -73,6 +73,9 @@ def _choose(data: DataSettings, labels: Integers, in_train: int) -> tuple[Intege
     if in_train < len(labels):
         training = np.arange(in_train)
         testing = in_train + subset(labels[in_train:], room(data.test_images))
+    elif data.test_share == 1:  # training images are then needed only to try a model out
+        training = subset(labels, 4 * MOST_CLASSES)
+        testing = subset(labels, room(data.test_images))
     else:
         held_out = data.test_images or math.ceil(data.test_share * len(labels))
         training, testing = hold_out(labels, room(held_out))

@@ -17,7 +17,8 @@ class DataSettings(Settings):
     size: Count | None = None  # side in pixels, for pets, photos and folder
     train_images: CountOrAll = None  # a fixed random subset
     test_images: CountOrAll = None
-    test_share: Annotated[Real, Field(ge=0, le=0.5)] = 0.0  # held out if test_images is not set
+    # Held out if test_images is not set. With 1, nothing is held out and all are test images.
+    test_share: Annotated[Real, Field(ge=0, le=1)] = 0.0
     # For Pets: label by the file name's first word, as the authors did, which gives 35 classes.
     merge_breeds: bool = False
     complete: bool = True  # refuse a dataset that has files missing
@@ -34,6 +35,8 @@ class DataSettings(Settings):
 
     @model_validator(mode="after")
     def _source_has_what_it_needs(self) -> Self:
+        if 0.5 < self.test_share < 1:
+            raise ValueError("test_share can be up to 0.5, or 1 if nothing is trained")
         if self.source == "folder" and self.path is None:
             raise ValueError("source: folder needs a path")
         if self.source != "folder" and self.path is not None:

@@ -92,11 +92,8 @@ def _name_of(network: Network) -> str:
     return f"{name} ({', '.join(numbers)})" if numbers else name
 
 
-def describe_sample(attack: Result, training: Result | None = None) -> str:
-    """Images that came unsplit, for a network that was not trained here, are just images."""
-    unsplit = training is not None and training.rows.empty and not attack.data.test_images
-    noun = "image" if unsplit else SPLITS[Attack.of(attack.record).sample.split]
-    return counted(len(attack.rows), noun)
+def describe_sample(attack: Result) -> str:
+    return counted(len(attack.rows), SPLITS[Attack.of(attack.record).sample.split])
 
 
 def describe_check(robustness: Result) -> str:

@@ -114,7 +114,7 @@ def caption(item: Item, results: Path) -> str:
             _describe_attack(item.attacks[key], Attack.of(run.record).attack)
             for key, run in runs.items()
         )
-        sample = captions.describe_sample(next(iter(runs.values())), trained)
+        sample = captions.describe_sample(next(iter(runs.values())))
         text += f" Sample: {sample}. {' '.join(attacks)}"
     return text
 
