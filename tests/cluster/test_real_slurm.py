@@ -32,7 +32,7 @@ SUBMIT = [
     *("--slurm-init-seconds-before-status-checks", "1", "--seconds-between-status-checks", "1"),
 ]
 RUN = "runs/cifar10/mirp/seed0"
-LOG = "logs/training/cifar10_mirp_seed0.log"
+LOG = "logs/adversarial_training/cifar10/mirp/seed0.log"
 
 
 def slurm(*command: str) -> str:
