@@ -10,7 +10,7 @@ import yaml
 from safetensors.torch import load_file
 from torch import Tensor, nn
 
-from advrepro.attacks import CW, FOGDM, GSDM, PGD, DeepFool
+from advrepro.attacks import CW, FOGDM, GSDM, PGD, DeepFool, Sieve
 from advrepro.config.load import load
 from advrepro.config.schema import Config
 from advrepro.core.hardware import pick_device
@@ -21,8 +21,8 @@ from advrepro.models.build import standardised
 from advrepro.models.settings import Standardisation
 from advrepro.runs.job import describe_environment
 from advrepro.training.settings import Threat
-from benchmarks import checkpoints, training
-from benchmarks.attacks import Case, our_entrants, our_lap, peer_entrants
+from benchmarks import checkpoints, suite, training
+from benchmarks.attacks import Case, our_lap, peer_entrants
 from benchmarks.measure import race
 
 DEVICE = pick_device("auto")
@@ -63,7 +63,7 @@ def pets_case(data_dir: Path, architecture: str, size: int, count: int) -> Case:
 
 
 def attack_race(title: str, case: Case, attack: PGD | CW | DeepFool, rounds: int) -> None:
-    ours = our_entrants(case, attack)
+    ours = {"advrepro": partial(our_lap, case, attack)}
     if attack.kind == "cw":  # the first paper's attacks should cost no more per step
         for other in (FOGDM(c=attack.c, steps=attack.steps), GSDM(c=attack.c, steps=attack.steps)):
             name = f"advrepro's {type(other).__name__}"
@@ -101,6 +101,12 @@ def resnet50(data_dir: Path, rounds: int) -> None:
     attack_race("CW-10 on resnet50 at 299 px", case, cw, rounds)
 
 
+def sieve(data_dir: Path, rounds: int) -> None:
+    for name, (network, source, radius, count) in suite.CHECKPOINTS.items():
+        case = labelled_case(network(data_dir), data_dir, source, count)
+        suite.sieve_race(name, case, Sieve(radius=radius), rounds)
+
+
 def train(data_dir: Path, rounds: int) -> None:
     config = paper_config()
     cifar = config.experiment("cifar10")
@@ -111,7 +117,7 @@ def train(data_dir: Path, rounds: int) -> None:
         race(title, *training.entrants(cifar, threat, pixels, labels), DEVICE, rounds)
 
 
-RACES = {each.__name__: each for each in (robust, deepfool, lenet, resnet50, train)}
+RACES = {each.__name__: each for each in (robust, deepfool, lenet, resnet50, sieve, train)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

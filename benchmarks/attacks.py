@@ -31,10 +31,12 @@ class Counted(nn.Module):
     def __init__(self, model: nn.Module, autocast: bool) -> None:
         super().__init__()
         self.model, self.autocast, self.passes = model, autocast, 0
+        self.forward_passes = 0
 
     def forward(self, images: Tensor) -> Tensor:
         with torch.autocast(images.device.type, torch.float16, self.autocast):
             logits = self.model(images).float()
+        self.forward_passes += len(images)
         if logits.requires_grad:
             logits.register_hook(self._count)
         return logits
@@ -57,9 +59,11 @@ def describe(case: Case, adversarial: Tensor) -> str:
 
 
 def our_lap(case: Case, attack: Attack, **options: object) -> Lap:
-    outcome = evaluate(case.model, case.images, case.labels, attack, **options)
-    result = describe(case, outcome.adversarial)
-    return Lap(outcome.seconds, outcome.passes, result, outcome.warmup_seconds)
+    """The whole call, with its checks, set-up and verdict."""
+    clock = Stopwatch(case.images.device)
+    with clock.running():
+        outcome = evaluate(case.model, case.images, case.labels, attack, **options)
+    return Lap(clock.seconds, outcome.passes, describe(case, outcome.adversarial))
 
 
 def peer_lap(case: Case, peer: Peer, batch_size: int, autocast: bool) -> Lap:
@@ -68,17 +72,6 @@ def peer_lap(case: Case, peer: Peer, batch_size: int, autocast: bool) -> Lap:
     with clock.running():
         adversarial = torch.cat([peer(model, *batch).detach() for batch in batches])
     return Lap(clock.seconds, model.passes / len(case.images), describe(case, adversarial))
-
-
-def our_entrants(case: Case, attack: Attack) -> Entrants:
-    lap = partial(our_lap, case, attack)
-    if not case.images.is_cuda:
-        return {"advrepro": lap}
-    return {
-        "advrepro, float16, compiled": partial(lap, precision="float16", compile=True),
-        "advrepro, float16": partial(lap, precision="float16"),
-        "advrepro, float32": partial(lap, precision="float32"),
-    }
 
 
 def peer_entrants(case: Case, attack: PGD | CW | DeepFool, trial_steps: int) -> Entrants:

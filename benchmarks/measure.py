@@ -10,9 +10,9 @@ import torch
 @dataclass(frozen=True)
 class Lap:
     seconds: float
-    passes: float  # backward passes per image
+    passes: float  # backward passes per image, and in the race with AutoAttack forward ones too
     result: str  # what was achieved, so that a weaker attack cannot pass for a faster one
-    warmup_seconds: float = 0.0
+    warmup_seconds: float = 0.0  # of training, which a real run pays once for many epochs
     peak_mib: float = 0.0
 
 
@@ -45,12 +45,12 @@ def race(
     best = {name: min(each, key=lambda lap: lap.seconds) for name, each in laps.items()}
     to_beat = min(best[name].seconds for name in peers if best[name].passes >= passes)
     print(f"\n### {title}\n")
-    print("| | Seconds | Speed against best peer | Warm-up | Passes | Peak MiB | Result |")
+    print("| | Seconds | Speed against best peer | First call | Passes | Peak MiB | Result |")
     print("|---|--:|--:|--:|--:|--:|---|")
     for name, lap in best.items():
-        warmup = f"{laps[name][0].warmup_seconds:.1f}" if name in ours else ""
+        first = laps[name][0].seconds + laps[name][0].warmup_seconds
         print(
-            f"| {name} | {lap.seconds:.3g} | {to_beat / lap.seconds:.2f} | {warmup} "
+            f"| {name} | {lap.seconds:.3g} | {to_beat / lap.seconds:.2f} | {first:.3g} "
             f"| {lap.passes:.1f} | {lap.peak_mib:.0f} | {lap.result} |",
             flush=True,
         )

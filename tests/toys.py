@@ -19,6 +19,8 @@ ATTACKS = {
     "ddn": DDN(steps=20),
     "fmn": FMN(steps=20),
     "mifgsm": MIFGSM(radius=0.05, step_size=0.0125),
+    "pgd_l2": PGD(radius=0.4, norm="l2", steps=10, restarts=2, loss="margin"),
+    "pgd_targeted": PGD(radius=0.1, steps=10, target="random"),
     "cw_as_coded": CW(steps=30, rate=0.3, start="grey", keep="last", abort_every=3),
 }
 

@@ -9,6 +9,7 @@ from torch.nn.functional import cross_entropy, one_hot
 from toys import inputs_for, small_net
 
 from advrepro import attacks, evaluate
+from advrepro.attacks.ball import Ball
 from advrepro.config.load import load
 
 CONFIG = load(yaml.safe_load((Path(__file__).parents[2] / "config.yaml").read_text()))
@@ -78,7 +79,7 @@ def plain_restarts(model, attack, images, labels):
     """Each restart's end, with no image dropped and no cycle cut short."""
     generator = torch.Generator().manual_seed(0)
     for _ in range(attack.restarts):
-        point = images + attack.radius * attacks.pgd.uniform_noise(images, generator)
+        point = images + Ball(attack.radius).noise(images, generator)
         point = point.clamp(0, 1)
         for _ in range(attack.steps):
             logits = model(point.requires_grad_())

@@ -1,10 +1,14 @@
 """CUDA's fast paths against the CPU's plain ones."""
 
+import logging
+
 import pytest
 import torch
-from toys import ATTACKS, inputs_for, l2, seeded, small_net
+from toys import ATTACKS, Then, inputs_for, l2, seeded, small_net
 
 from advrepro import evaluate
+from advrepro.attacks import PGD, AutoAttack, Sieve
+from advrepro.attacks.speed.replay import Replay
 from advrepro.runs.saved_state import SavedState
 from advrepro.training.settings import Method, Recipe, Threat
 from advrepro.training.trainer import Trainer
@@ -37,6 +41,54 @@ def test_attacks_agree_with_the_cpu(case, attack, precision):
 def test_compiled_graphs_agree_with_the_cpu(case, name):
     outcome = evaluate(*case, ATTACKS[name], device="cuda", compile=True, batch_size=128)
     assert_alike(outcome, evaluate(*case, ATTACKS[name]), case[1])
+
+
+@pytest.mark.parametrize("attack", [*ATTACKS.values(), Sieve(radius=0.02)], ids=[*ATTACKS, "sieve"])
+def test_recorded_attack_steps_equal_plain_ones(case, attack, monkeypatch, caplog):
+    options, replays = {"device": "cuda", "precision": "float32"}, []
+    replay = Replay.__call__
+    monkeypatch.setattr(Replay, "__call__", lambda *given: replays.append(1) or replay(*given))
+    with torch.backends.cudnn.flags(enabled=True, deterministic=True):
+        monkeypatch.setattr("advrepro.attacks.target.REPAYING_STEPS", 10**9)
+        plain = evaluate(*case, attack, **options)
+        assert not replays
+        monkeypatch.setattr("advrepro.attacks.target.REPAYING_STEPS", 1)
+        recorded = evaluate(*case, attack, **options)
+    assert replays
+    assert "plain steps" not in caplog.text
+    torch.testing.assert_close(recorded.adversarial, plain.adversarial)
+
+
+def test_a_model_that_branches_on_its_input_takes_plain_steps(case, caplog):
+    model, images, labels = case
+    branching = Then(model, before=lambda x: x / 255 if x.max() > 2 else x)
+    attack = PGD(radius=0.01, steps=30)
+    with caplog.at_level(logging.WARNING):
+        outcome = evaluate(branching, images, labels, attack, device="cuda")
+    assert "plain steps are taken" in caplog.text
+    assert_alike(outcome, evaluate(*case, attack), images)
+    assert_alike(evaluate(*case, attack, device="cuda"), outcome, images)  # CUDA is unharmed
+
+
+@pytest.mark.parametrize(("radius", "norm"), [(0.01, "linf"), (0.1, "l2")])
+def test_sieve_in_float16_agrees_with_the_cpu(case, radius, norm):
+    sieve = Sieve(radius=radius, norm=norm)
+    outcome = evaluate(*case, sieve, device="cuda")
+    assert 0.1 < outcome.accuracy < 0.9
+    assert outcome.accuracy == pytest.approx(evaluate(*case, sieve).accuracy, abs=0.01)
+    assert not outcome.challenge.misled
+
+
+def test_the_whole_challenge_and_the_reference_suite_agree(case):
+    model, images, _ = case
+    terraced = Then(model, before=lambda x: (16 * x).round() / 16 + 0 * x)
+    given = terraced, images[:40], terraced(images[:40]).argmax(1)
+    with pytest.warns(UserWarning, match="gradients were zero"):
+        ours, theirs = (
+            evaluate(*given, x(radius=0.03), device="cuda") for x in (Sieve, AutoAttack)
+        )
+    assert ours.challenge.misled
+    assert ours.accuracy <= theirs.accuracy + 1 / 40
 
 
 def trainer_for(optimiser, start, graphs, dropout=0.0, **speed):

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import yaml
 
-from advrepro.attacks.settings import MaskingChecks
+from advrepro.attacks.findings import MaskingChecks
 from advrepro.config.load import load
 from advrepro.data.record import DataRecord
 from advrepro.papers import catalogue
@@ -141,6 +141,7 @@ class MadeUp:
         rows = self._attacked(run.experiment, count, 1 if collapses else lost)
         rows = rows.rename(columns={"predicted": "wong"})
         rows["strict"] = self._spoil(rows.wong, rows.label, 0.01 if self.full_size else 0.1)
+        rows["sieve"] = self._spoil(rows.strict, rows.label, 0.08)
         accuracies = [float((rows.strict == rows.label).mean()), 0]
         masking = MaskingChecks(
             images=IMAGES, output_noise=0, radii=[run.attack.radius, 1], accuracies=accuracies

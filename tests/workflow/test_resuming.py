@@ -87,7 +87,8 @@ def stored(folder):
     files = {path.name: path.read_bytes() for path in folder.iterdir()}
     rows = pd.read_csv(folder / "rows.csv", dtype=str).drop(columns="seconds", errors="ignore")
     times = {"seconds", "warmup_seconds", "job_seconds", "environment", "checksums"}
-    record = read_record(folder / "rows.csv").model_dump(exclude=times)
+    excluded = dict.fromkeys(times, True) | {"sieve": times}
+    record = read_record(folder / "rows.csv").model_dump(exclude=excluded)
     return files | {"rows.csv": rows.to_csv(), "rows.json": record}
 
 

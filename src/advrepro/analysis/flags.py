@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from advrepro.attacks.settings import MaskingChecks
-from advrepro.runs.results import Result
+from advrepro.attacks.findings import MaskingChecks
+from advrepro.runs.results import Evaluated, Result
 
 CONSTANT_SHARE = 0.99
 UNUSABLE_SHARE = 0.01
@@ -41,7 +41,7 @@ def collapse_epoch(run: Result) -> int | None:
     return int(collapsed.index[int(collapsed.argmax())]) if len(collapsed) else None
 
 
-def evaluation_flags(run: Result) -> list[str]:
+def evaluation_flags(run: Result | Evaluated) -> list[str]:
     """What is wrong with an attacked model, from its row per image."""
     flags = []
     if (run.rows.clean < 0).all():
@@ -50,6 +50,11 @@ def evaluation_flags(run: Result) -> list[str]:
         flags.append(f"collapsed to one answer for {_commonest(run.rows.clean):.0%} of the images")
     if (share := run.record.unusable_gradients) > UNUSABLE_SHARE:
         flags.append(f"{share:.1%} of the attack's gradients were zero or not finite")
+    if (challenge := (run.record.sieve or run.record).challenge) and challenge.misled:
+        flags.append(
+            "gradients were a poor guide, so Sieve widened its challenge to every survivor, and "
+            f"{challenge.fooled:,} more fell"
+        )
     return flags + (masking_flags(run.record.masking) if run.record.masking else [])
 
 

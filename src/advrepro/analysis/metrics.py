@@ -46,6 +46,10 @@ def _wrong(rows: pd.DataFrame, column: str) -> Values:
     return 100.0 * (rows[column] != rows.label)
 
 
+def _on_target(rows: pd.DataFrame) -> Values:
+    return 100.0 * (rows.predicted == rows.target)[rows.target != rows.label]
+
+
 def _per_cent(column: str) -> Metric:
     return Metric(lambda rows: 100 * rows[column], "mean", 1, most=100)
 
@@ -62,6 +66,7 @@ METRICS = {
     "linf": Metric(lambda rows: rows.linf, "median"),
     "outside": _per_cent("outside"),
     "background": _per_cent("background"),
+    "on_target": Metric(_on_target, "share", 1),  # but those whose target is their label
     # Of those that were right to begin with.
     "success": Metric(lambda rows: _wrong(correct(rows), "predicted"), "share", 1),
     "success_rounded": Metric(lambda rows: _wrong(correct(rows), "rounded"), "share", 1),

@@ -10,8 +10,23 @@ if TYPE_CHECKING:
     from advrepro.attacks.momentum import MIFGSM
     from advrepro.attacks.penalty import CW, FOGDM, GSDM, Descent
     from advrepro.attacks.pgd import FGSM, PGD
+    from advrepro.attacks.reference import AutoAttack
+    from advrepro.attacks.sieve import Sieve
 
-__all__ = ["CW", "DDN", "FGSM", "FMN", "FOGDM", "GSDM", "MIFGSM", "PGD", "DeepFool", "Descent"]
+__all__ = [
+    "CW",
+    "DDN",
+    "FGSM",
+    "FMN",
+    "FOGDM",
+    "GSDM",
+    "MIFGSM",
+    "PGD",
+    "AutoAttack",
+    "DeepFool",
+    "Descent",
+    "Sieve",
+]
 
 
 def __getattr__(name: str) -> object:

@@ -2,8 +2,9 @@
 
 import torch
 from torch import Tensor
-from torch.linalg import vector_norm
 
+from advrepro.attacks.ball import ORDERS, Ball
+from advrepro.attacks.settings import Aimable
 from advrepro.core.errors import InputError
 
 ROUNDING = 3e-7  # how far float32 arithmetic can push a pixel past a limit
@@ -36,6 +37,27 @@ def check_inputs(images: Tensor, labels: Tensor) -> None:
         )
 
 
+def check_targets(targets: Tensor, labels: Tensor, classes: int, attack: object) -> None:
+    if not isinstance(attack, Aimable):
+        raise InputError(
+            f"{type(attack).__name__} seeks any wrong class, so it takes no targets. PGD, FGSM, "
+            "MIFGSM, CW, FOGDM, GSDM, DDN and FMN do."
+        )
+    if attack.target is not None:
+        raise InputError("Give either the attack a `target` or `evaluate` its `targets`, not both.")
+    if (
+        not isinstance(targets, Tensor)
+        or targets.shape != labels.shape
+        or targets.is_floating_point()
+    ):
+        raise InputError(f"targets must be a tensor of {len(labels)} class numbers, one per image.")
+    if targets.min() < 0 or targets.max() >= classes:
+        raise InputError(
+            f"targets run from {targets.min()} to {targets.max()}, but the model's classes run "
+            f"from 0 to {classes - 1}."
+        )
+
+
 def check_found(found: object, sources: Tensor) -> None:
     """The range is not checked: DeepFool, as the authors ran it, leaves [0, 1]."""
     if not (isinstance(found, Tensor) and found.shape == sources.shape and found.isfinite().all()):
@@ -65,8 +87,8 @@ def check_returned(attack: str, found: object, sources: Tensor) -> Tensor:
     return found.detach().to(sources).clamp(0, 1)
 
 
-def check_radius(attack: str, change: Tensor, radius: float, order: float) -> None:
-    largest = float(vector_norm(change.flatten(1), order, dim=1).max())
+def check_radius(attack: str, change: Tensor, ball: Ball) -> None:
+    largest, radius, order = float(ball.length(change).max()), ball.radius, ORDERS[ball.norm]
     slack = ROUNDING * change[0].numel() ** (1 / order) + 1e-5 * radius
     if largest > radius + slack:
         raise InputError(

@@ -1,4 +1,4 @@
-"""The nearest iterate so far that fools the model, which a minimum-distance attack returns."""
+"""Each image's best iterate so far."""
 
 from typing import NamedTuple
 
@@ -9,8 +9,10 @@ from advrepro.attacks.rows import PIXELS, per_image
 
 
 class Closest(NamedTuple):
-    point: Tensor  # the source image, until there is one
-    distance: Tensor  # squared; infinite until there is one
+    point: Tensor
+    # For a minimum-distance attack, the squared one of an iterate that fools the model, and
+    # infinite until there is one. Within a ball, the margin that is left to close.
+    distance: Tensor
 
 
 def squared_distance(points: Tensor, images: Tensor) -> Tensor:

@@ -6,13 +6,17 @@ from contextlib import ExitStack, contextmanager, suppress
 from copy import deepcopy
 from dataclasses import dataclass
 from itertools import chain
-from typing import get_args
+from typing import Any, get_args
 
 import torch
 from torch import Tensor, nn
 
-from advrepro.attacks.checks import check_found, check_inputs
-from advrepro.attacks.speed.batching import pool_size
+from advrepro.attacks.aims import chosen_targets
+from advrepro.attacks.checks import check_found, check_inputs, check_targets
+from advrepro.attacks.findings import Challenge
+from advrepro.attacks.inputs import Images, with_labels
+from advrepro.attacks.journal import Journal
+from advrepro.attacks.speed.batching import company_size, pool_size
 from advrepro.attacks.target import Attack, Sources, Target
 from advrepro.core.errors import InputError
 from advrepro.core.fields import Precision
@@ -31,10 +35,13 @@ class Outcome:
     clean: Tensor  # the model's class for each source image
     predicted: Tensor  # and for each adversarial image
     passes: float  # backward passes per image
+    forward_passes: float
     unusable_gradients: float  # the share that were zero or NaN
     seconds: float  # of the attack alone
     warmup_seconds: float
     dtype: torch.dtype  # in which the attack ran the network
+    targets: Tensor | None = None  # of a targeted attack
+    challenge: Challenge | None = None  # Sieve's
 
     @property
     def fooled(self) -> Tensor:
@@ -48,30 +55,46 @@ class Outcome:
     def clean_accuracy(self) -> float:
         return float((self.clean == self.labels).double().mean())
 
-    def costs(self) -> dict[str, float]:
-        names = ("seconds", "warmup_seconds", "passes", "unusable_gradients")
-        return {name: getattr(self, name) for name in names}
+    @property
+    def on_target(self) -> float:
+        """The share that reach their target, of the images whose target is not their label."""
+        if self.targets is None:
+            raise InputError("This attack was not targeted. Give `evaluate` some targets.")
+        return float((self.predicted == self.targets)[self.targets != self.labels].double().mean())
+
+    def facts(self) -> dict[str, Any]:
+        """For a run's record."""
+        names = ("seconds", "warmup_seconds", "passes", "forward_passes", "unusable_gradients")
+        challenge = {"challenge": self.challenge.model_dump()} if self.challenge else {}
+        return {name: getattr(self, name) for name in names} | challenge
 
 
 def evaluate(
     model: nn.Module,
-    images: Tensor,
-    labels: Tensor,
-    attack: Attack,
+    images: Images,
+    labels: Tensor | None = None,
+    attack: Attack | None = None,
     seed: int = 0,
     *,
+    targets: Tensor | None = None,
     device: str | torch.device | None = None,
     batch_size: int | None = None,
     precision: Precision = "auto",
     compile: bool = False,
+    journal: Journal | None = None,
 ) -> Outcome:
     """Attack float NCHW images in [0, 1], and judge the result on the model as it was given.
 
+    A Dataset or DataLoader of (image, label) pairs can stand in for `images` and `labels`.
+    `targets` holds a class for each image to reach, in place of any wrong one.
     The work is done on `device`, by default the model's; the results are on the images' device.
     `precision="float32"` stops a GPU from searching in float16. `compile=True` trades a warm-up of
     some tens of seconds for faster steps. The model is left as it was found.
     """
     check_is_module(model, "The model")
+    if attack is None:
+        raise InputError("Name the attack, as in evaluate(model, loader, attack=PGD(radius=0.03)).")
+    images, labels = with_labels(images, labels)
     check_inputs(images, labels)
     if batch_size is not None and batch_size < 1:
         raise InputError(f"batch_size must be at least 1, not {batch_size}.")
@@ -88,8 +111,12 @@ def evaluate(
         images, labels = images.detach(), labels.to(images.device, torch.int64, copy=True)
         classes = check_model(model, images[:8].to(device), labels)
         half = uses_half(device, precision)
-        target = Target(model, images, classes, device, half, compile, batch_size)
-        outcome = _attack_in_pools(model, target, images, labels, attack, seed)
+        if targets is not None:
+            check_targets(targets, labels, classes, attack)
+        aim = getattr(attack, "target", None) if targets is None else targets.to(labels)
+        options = (half, compile, batch_size, aim is not None, journal)
+        target = Target(model, images, classes, device, *options)
+        outcome = _attack_in_pools(target, images, labels, attack, seed, aim)
     if outcome.unusable_gradients > UNUSABLE_LIMIT:
         warnings.warn(
             f"{outcome.unusable_gradients:.0%} of the input gradients were zero or NaN, so the "
@@ -100,21 +127,37 @@ def evaluate(
     return outcome
 
 
+def classify(model: nn.Module, images: Tensor) -> Tensor:
+    """The class of each image, as the verdict on an attack would give it."""
+    labels = torch.zeros(len(images), dtype=torch.int64, device=images.device)
+    return evaluate(model, images.clamp(0, 1), labels, lambda _, given, __: given.images).predicted
+
+
 def _attack_in_pools(
-    model: nn.Module, target: Target, images: Tensor, labels: Tensor, attack: Attack, seed: int
+    target: Target,
+    images: Tensor,
+    labels: Tensor,
+    attack: Attack,
+    seed: int,
+    aim: Tensor | str | None,
 ) -> Outcome:
-    adversarial = torch.empty_like(images)
+    model, adversarial = target.model, torch.empty_like(images)
     clean, predicted = torch.empty_like(labels), torch.empty_like(labels)
+    classes = (aim if isinstance(aim, Tensor) else labels).clone()  # to leave, or to reach
     clock, heartbeat = Stopwatch(target.device), Heartbeat()
     setup_seconds = target.warmup.seconds
     pool = pool_size(images, target.batch_size, target.device)
+    pool = company_size(images) if getattr(attack, "compares_images", False) else pool
     for first in range(0, len(images), pool):
         rows = slice(first, first + pool)
         pixels = images[rows].to(target.device, memory_format=target.layout, copy=True)
         logits = _judge(model, pixels, target.batch_size)
         check_finite(logits, first)
         clean[rows] = logits.argmax(1)
-        sources = Sources(pixels, labels[rows].to(target.device), logits)
+        sources = Sources(pixels, classes[rows].to(target.device), logits)
+        if isinstance(aim, str):
+            sources = sources._replace(labels=chosen_targets(aim, sources, seed))
+            classes[rows] = sources.labels
         generator = torch.Generator().manual_seed(seed)  # afresh, so that pooling changes nothing
         with clock.running():
             found = attack(target, sources, generator)
@@ -129,10 +172,13 @@ def _attack_in_pools(
         clean,
         predicted,
         passes=target.passes / len(images),
+        forward_passes=target.forward_passes / len(images),
         unusable_gradients=unusable / max(gradients, 1),
-        seconds=clock.seconds - (target.warmup.seconds - setup_seconds),
+        seconds=clock.seconds + target.recalled_seconds - (target.warmup.seconds - setup_seconds),
         warmup_seconds=target.warmup.seconds,
         dtype=target.dtype,
+        targets=classes if target.targeted else None,
+        challenge=target.challenge,
     )
 
 

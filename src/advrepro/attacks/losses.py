@@ -1,5 +1,7 @@
 """Losses on logits. Each gives its value and its slope, so autograd handles only the network."""
 
+from collections.abc import Callable
+
 import torch
 from torch import Tensor
 
@@ -36,9 +38,9 @@ def log_odds(logits: Tensor, own: Tensor) -> tuple[Tensor, Tensor]:
 
 
 def margin(
-    logits: Tensor, own: Tensor, floor: Tensor | float, zero_mask: bool, log_probabilities: bool
+    logits: Tensor, own: Tensor, zero_mask: bool = False, log_probabilities: bool = False
 ) -> tuple[Tensor, Tensor]:
-    """Carlini and Wagner's hinge: max(own score - best rival's score, floor)."""
+    """The own score less the best rival's."""
     scores = logits.log_softmax(1) if log_probabilities else logits
     best, rival = rivals_only(scores, own, zero_mask).max(1)
     value = scores.gather(1, own[:, None])[:, 0] - best
@@ -47,4 +49,15 @@ def margin(
     slope = one_hot(own, scores).to(scores.dtype) - real_rival.to(scores.dtype)
     if log_probabilities:
         slope = slope - scores.exp() * slope.sum(1, keepdim=True)
+    return value, slope
+
+
+def hinge(value: Tensor, slope: Tensor, floor: Tensor | float) -> tuple[Tensor, Tensor]:
+    """Carlini and Wagner's max(margin, floor)."""
     return value.clamp(min=floor), slope * (value > floor)[:, None]
+
+
+LOSSES: dict[str, Callable[[Tensor, Tensor], tuple[Tensor, Tensor]]] = {
+    "cross_entropy": log_odds,
+    "margin": margin,
+}

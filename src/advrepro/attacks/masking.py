@@ -3,8 +3,9 @@
 from torch import Tensor, nn
 
 from advrepro.attacks.evaluation import evaluate
+from advrepro.attacks.findings import MaskingChecks
 from advrepro.attacks.pgd import PGD
-from advrepro.attacks.settings import MaskingChecks, PGDSettings
+from advrepro.attacks.settings import PGDSettings
 from advrepro.core.fields import Precision
 
 IMAGES = 100

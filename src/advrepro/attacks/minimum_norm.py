@@ -54,7 +54,7 @@ class MinimumNorm(MinimumNormSettings):
 
     def _step(self, target: Target, walk: Walk) -> Walk:
         logits, pullback = target.linearise(walk.point)
-        loss, slope = target.fuse(self.loss)(logits, walk.labels)
+        loss, slope = target.aimed(*target.fuse(self.loss)(logits, walk.labels))
         return target.fuse(self._move)(target, walk, logits, loss, pullback(slope))
 
     def _move(
@@ -99,7 +99,7 @@ class FMN(FMNSettings, MinimumNorm):
     """Each iterate lies in a ball, which jumps to the estimated boundary until it is crossed."""
 
     def loss(self, logits: Tensor, labels: Tensor) -> tuple[Tensor, Tensor]:
-        return losses.margin(logits, labels, -torch.inf, zero_mask=False, log_probabilities=False)
+        return losses.margin(logits, labels)
 
     def next_radius(self, walk: Walk, fooled: Tensor, gap: Tensor) -> Tensor:
         change = cosine(self.adjustment, 0.001, walk.progress)

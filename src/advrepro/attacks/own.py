@@ -1,25 +1,20 @@
 """Run a user's attack: a plain function, a class like torchattacks', or one of foolbox's."""
 
 import inspect
-import math
-import random
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable
+from copy import deepcopy
 from typing import Any, ClassVar, Literal
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
+from advrepro.attacks.ball import Ball
 from advrepro.attacks.checks import check_radius, check_returned
-from advrepro.attacks.counted import Counted
+from advrepro.attacks.counted import Counted, seeded
 from advrepro.attacks.settings import RADIUS_NAMES, OwnBase
 from advrepro.attacks.target import Sources, Target
-from advrepro.core.progress import Heartbeat
 from advrepro.core.signatures import check_call
 from advrepro.core.user_code import blaming, load, short_name
-
-ORDERS = {"linf": math.inf, "l2": 2, "l1": 1}
 
 
 class Own(OwnBase):
@@ -36,15 +31,14 @@ class Own(OwnBase):
         with target.warmup.running():
             code = load(self.code) if isinstance(self.code, str) else self.code
             with blaming(f"Copying the model for {self._name}"):
-                model = Counted(target)
-        found, heartbeat = [], Heartbeat()
+                model = Counted(target, deepcopy(target.model))
+        found = []
         images, labels = (each.split(target.batch_size) for each in sources[:2])
         for batch, classes in zip(images, labels, strict=True):
             given = batch.clone(memory_format=torch.contiguous_format), classes.clone()
-            with _seeded(generator, target.device), torch.enable_grad(), blaming(self._name):
+            with seeded(generator, target.device), torch.enable_grad(), blaming(self._name):
                 returned = self._run(code, model, *given)
             found.append(self._checked(returned, batch))
-            heartbeat(f"{target.passes:,} gradients taken")
         return torch.cat(found)
 
     @property
@@ -77,22 +71,5 @@ class Own(OwnBase):
     def _checked(self, returned: object, sources: Tensor) -> Tensor:
         found = check_returned(self._name, returned, sources)
         if self.bound is not None:
-            check_radius(self._name, found - sources, self.bound, ORDERS[self.norm])
+            check_radius(self._name, found - sources, Ball(self.bound, self.norm))
         return found
-
-
-@contextmanager
-def _seeded(generator: torch.Generator, device: torch.device) -> Iterator[None]:
-    """Seed the global generators that a user's code draws from, and put them back afterwards."""
-    seed = int(torch.randint(2**32, (), generator=generator))
-    gpus = [device] if device.type == "cuda" else []
-    with ExitStack() as stack:
-        stack.enter_context(torch.random.fork_rng(gpus))
-        stack.callback(random.setstate, random.getstate())
-        stack.callback(np.random.set_state, np.random.get_state())
-        random.seed(seed)
-        np.random.seed(seed)
-        torch.default_generator.manual_seed(seed)
-        if gpus:
-            torch.cuda.manual_seed(seed)
-        yield

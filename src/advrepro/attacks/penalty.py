@@ -33,7 +33,7 @@ class Search(NamedTuple):
     w: Tensor
     memory: Memory
     images: Tensor
-    own: Tensor  # the class to leave
+    own: Tensor  # the class to leave, or to reach
     runner_up: Tensor
     c: Tensor
     closest: Closest
@@ -85,6 +85,8 @@ class Penalty(PenaltySettings):
         images, labels, logits = sources
         own = labels if self.away_from == "label" else logits.argmax(1)
         runner_up = losses.rivals_only(logits, own, self.zero_mask).argmax(1)
+        if target.targeted:
+            own = runner_up = labels
         w, memory = self.begin(w)
         never = images.new_full((len(images),), torch.inf)
         c, taken = torch.full_like(never, self.c), torch.zeros_like(own)
@@ -103,9 +105,10 @@ class Penalty(PenaltySettings):
                 # The best iterate counts only if it clears rounding error, so aim past that.
                 floor = -self.confidence - (target.slack(logits) if self.keep == "best" else 0.0)
                 log_p = self.scores == "log_probabilities"
-                value, slope = losses.margin(logits, search.own, floor, self.zero_mask, log_p)
+                margin = losses.margin(logits, search.own, self.zero_mask, log_p)
+                value, slope = losses.hinge(*target.aimed(*margin), floor)
             case "log_probability":
-                value, slope = losses.log_probability(logits, search.own)
+                value, slope = target.aimed(*losses.log_probability(logits, search.own))
             case "runner_up_cross_entropy":
                 value, slope = (-x for x in losses.log_probability(logits, search.runner_up))
         return search.c * value, search.c[:, None] * slope

@@ -1,36 +1,25 @@
-"""Projected gradient descent in an L-infinity ball (Madry et al.)."""
+"""Projected gradient descent in a ball (Madry et al.)."""
 
 from typing import NamedTuple
 
 import torch
 from torch import Tensor
 
-from advrepro.attacks.losses import lead, log_odds
+from advrepro.attacks.ball import Fence, ball_of
+from advrepro.attacks.losses import LOSSES
 from advrepro.attacks.rows import PIXELS, per_image
 from advrepro.attacks.settings import FGSMSettings, PGDSettings
 from advrepro.attacks.target import Sources, Target
 
 ROUND = 4  # steps between looks for images that are fooled or going round in circles
-NOISE_WINDOWS = 2**14
 
 
 class Walk(NamedTuple):
     point: Tensor
     fallback: Tensor  # the latest iterate that fooled the model; empty unless keep is `any`
     fooled: Tensor  # by any iterate so far
-    low: Tensor
-    high: Tensor
+    fence: Fence
     labels: Tensor
-
-
-def uniform_noise(images: Tensor, generator: torch.Generator) -> Tensor:
-    """Noise on [-1, 1] that an image picks by its pixels, so its neighbours cannot affect it."""
-    count, channels, height, width = images.shape
-    size = channels * height * width
-    tape = (2 * torch.rand(NOISE_WINDOWS + size, generator=generator) - 1).to(images)
-    offsets = (255 * images).round().sum(PIXELS, dtype=torch.int64) % NOISE_WINDOWS
-    windows = tape.unfold(0, size, 1)[offsets]
-    return windows.view(count, height, width, channels).permute(0, 3, 1, 2)
 
 
 class PGD(PGDSettings):
@@ -54,7 +43,7 @@ class PGD(PGDSettings):
             if self.keep == "any":
                 start = start._replace(fallback=images[rows], fooled=wrong[rows])
             ends, logits = self._climb(target, start)
-            standing = log_odds(logits, own)[0] if by_loss else lead(logits, own)
+            standing, _ = target.aimed(*LOSSES[self.loss if by_loss else "margin"](logits, own))
             better = standing <= record[rows]  # later restarts win ties, as in Wong's code
             best[rows[better]], record[rows[better]] = ends[better], standing[better]
             if not by_loss:
@@ -62,11 +51,12 @@ class PGD(PGDSettings):
         return best
 
     def _start(self, images: Tensor, labels: Tensor, generator: torch.Generator) -> Walk:
-        low, high = (images - self.radius).clamp(min=0), (images + self.radius).clamp(max=1)
+        ball = ball_of(self)
+        fence = ball.around(images)
         if self.random_start:
-            images = (images + self.radius * uniform_noise(images, generator)).clamp(low, high)
+            images = ball.project(images + ball.noise(images, generator), fence)
         fooled = torch.zeros_like(labels, dtype=torch.bool)
-        return Walk(images, images[:, :0], fooled, low, high, labels)
+        return Walk(images, images[:, :0], fooled, fence, labels)
 
     def _climb(self, target: Target, walk: Walk) -> tuple[Tensor, Tensor]:
         """The iterate that each image ends with, and its logits."""
@@ -90,11 +80,11 @@ class PGD(PGDSettings):
 
     def _step(self, target: Target, walk: Walk) -> Walk:
         logits, pullback = target.linearise(walk.point)
-        _, slope = target.fuse(log_odds)(logits, walk.labels)
+        _, slope = target.aimed(*target.fuse(LOSSES[self.loss])(logits, walk.labels))
         return target.fuse(self._move)(target, walk, logits, pullback(slope))
 
     def _move(self, target: Target, walk: Walk, logits: Tensor, gradient: Tensor) -> Walk:
-        point, fallback, fooled, low, high, labels = walk
+        point, fallback, fooled, fence, labels = walk
         stride: Tensor | float = self.step_size
         if self.keep != "last":
             now = target.fooled(logits, labels)
@@ -103,13 +93,14 @@ class PGD(PGDSettings):
                 fallback = torch.where(per_image(now), point, fallback)
             else:
                 stride = self.step_size * per_image(~fooled).to(gradient.dtype)
-        point = (point - stride * gradient.sign()).clamp(low, high)
-        return Walk(point, fallback, fooled, low, high, labels)
+        ball = ball_of(self)
+        point = ball.project(point - stride * ball.steepest(gradient), fence)
+        return Walk(point, fallback, fooled, fence, labels)
 
 
 class FGSM(FGSMSettings):
     """Goodfellow et al.'s fast gradient sign method."""
 
     def __call__(self, target: Target, sources: Sources, generator: torch.Generator) -> Tensor:
-        ball = {"radius": self.radius, "step_size": self.radius}
-        return PGD(**ball, steps=1, random_start=False, keep="last")(target, sources, generator)
+        step = self.model_dump(exclude={"kind"}) | {"step_size": self.radius}
+        return PGD(**step, steps=1, random_start=False, keep="last")(target, sources, generator)

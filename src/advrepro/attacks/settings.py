@@ -4,20 +4,20 @@ from collections.abc import Mapping
 from pkgutil import resolve_name
 from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import BaseModel, Field, model_validator
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from advrepro.core.fields import (
     USUAL_STEP,
     Count,
     NonNegative,
     Order,
-    PixelDistance,
     Positive,
     Real,
     Repeats,
     Settings,
     Steps,
     as_number,
+    check_pixel_scale,
 )
 from advrepro.core.signatures import check_signature
 from advrepro.core.user_code import Arguments, CodeReference
@@ -42,6 +42,24 @@ class AttackBase(Settings):
         return 1
 
 
+class Aimable(AttackBase):
+    """An attack that can seek a given class, in place of any wrong one."""
+
+    target: str | None = None  # a class, or `random` or `least_likely` among the wrong ones
+
+
+class Bounded(AttackBase):
+    """An attack that keeps within a ball."""
+
+    norm: Literal["linf", "l2"] = "linf"
+    radius: NonNegative
+
+    @field_validator("radius", "step_size", check_fields=False)
+    @classmethod
+    def _must_suit_pixels(cls, length: float, others: ValidationInfo) -> float:
+        return check_pixel_scale(length) if others.data.get("norm") == "linf" else length
+
+
 class LateRate(Settings):
     """The second stage of a two-stage schedule: `rate` from step number `after` on."""
 
@@ -49,7 +67,7 @@ class LateRate(Settings):
     rate: Positive
 
 
-class PenaltySettings(AttackBase):
+class PenaltySettings(Aimable):
     """Minimise ||T(w) - x||^2 + c L(T(w)) over w, where T(w) = (1 + tanh w) / 2."""
 
     c: Positive = 10.0
@@ -114,7 +132,7 @@ class Algorithm2Settings(PenaltySettings):
     kind: Literal["algorithm2"] = "algorithm2"
 
 
-class MinimumNormSettings(AttackBase):
+class MinimumNormSettings(Aimable):
     """Normalised gradient steps, held to an L2 radius that follows the class boundary."""
 
     steps: Steps = 100
@@ -131,20 +149,21 @@ class FMNSettings(MinimumNormSettings):
     kind: Literal["fmn"] = "fmn"
 
 
-class SignSettings(AttackBase):
-    """Sign steps within an L-infinity ball."""
+class SteepestSettings(Bounded, Aimable):
+    """Steps that are steepest in the ball's norm: along the gradient's signs, or along itself."""
 
-    radius: PixelDistance
-    step_size: PixelDistance
+    loss: Literal["cross_entropy", "margin"] = "cross_entropy"
+
+
+class StepsSettings(SteepestSettings):
+    step_size: NonNegative
 
     @model_validator(mode="before")
     @classmethod
     def _step_follows_the_radius(cls, given: Any) -> Any:
         if isinstance(given, Mapping) and "step_size" not in given:
-            return {
-                **given,
-                "step_size": min(USUAL_STEP * (as_number(given.get("radius")) or 0), 1),
-            }
+            step = USUAL_STEP * (as_number(given.get("radius")) or 0)
+            return {**given, "step_size": step if given.get("norm") == "l2" else min(step, 1)}
         return given
 
     @model_validator(mode="after")
@@ -154,19 +173,18 @@ class SignSettings(AttackBase):
         return self
 
 
-class FGSMSettings(AttackBase):
-    """One sign step from the image, as long as the radius."""
+class FGSMSettings(SteepestSettings):
+    """One step from the image, as long as the radius."""
 
     kind: Literal["fgsm"] = "fgsm"
-    radius: PixelDistance
     steps: ClassVar[int] = 1
 
     def within(self, budget: int) -> Self:
         return self
 
 
-class MIFGSMSettings(SignSettings):
-    """Sign ascent along a momentum, from the image."""
+class MIFGSMSettings(StepsSettings):
+    """Ascent along a momentum, from the image."""
 
     kind: Literal["mifgsm"] = "mifgsm"
     steps: Steps = 10
@@ -174,9 +192,7 @@ class MIFGSMSettings(SignSettings):
     keep: Literal["last", "first"] = "last"  # first: stop an image as soon as it fools the model
 
 
-class PGDSettings(SignSettings):
-    """Sign ascent on the cross-entropy."""
-
+class PGDSettings(StepsSettings):
     kind: Literal["pgd"] = "pgd"
     steps: Steps = 50
     restarts: Repeats = 1
@@ -196,6 +212,23 @@ class PGDSettings(SignSettings):
     @property
     def gradients_per_step(self) -> int:
         return self.restarts
+
+
+class SuiteSettings(Bounded):
+    """Several attacks in turn, which cost what the network calls for."""
+
+    def within(self, budget: int) -> Self:
+        return self
+
+
+class SieveSettings(SuiteSettings):
+    kind: Literal["sieve"] = "sieve"
+    steps: ClassVar[int] = 50  # a rough mean, by which a job's work is sized
+
+
+class AutoAttackSettings(SuiteSettings):
+    kind: Literal["autoattack"] = "autoattack"
+    steps: ClassVar[int] = 500  # likewise
 
 
 class DeepFoolSettings(AttackBase):
@@ -286,17 +319,6 @@ class OwnSettings(OwnBase):
         return self
 
 
-class MaskingChecks(BaseModel):
-    """Signs that an attack fails because gradients mislead it, and not because none exists."""
-
-    images: int
-    # Between two passes, as a share of the largest logit. A random model is refused, but stored
-    # runs may hold one.
-    output_noise: float = 0.0  # only in records of format 1: a random model is now refused
-    radii: list[float]  # rising, from the evaluation's own to 1, which allows any image
-    accuracies: list[float]  # the share that PGD leaves at each
-
-
 AttackSettings = Annotated[
     CWSettings
     | FOGDMSettings
@@ -310,6 +332,8 @@ AttackSettings = Annotated[
     | MIFGSMSettings
     | PGDSettings
     | DeepFoolSettings
+    | SieveSettings
+    | AutoAttackSettings
     | OwnSettings,
     Field(discriminator="kind"),
 ]
@@ -328,9 +352,11 @@ IMPLEMENTATIONS = {
     "mifgsm": "advrepro.attacks.momentum.MIFGSM",
     "pgd": "advrepro.attacks.pgd.PGD",
     "deepfool": "advrepro.attacks.deepfool.DeepFool",
+    "sieve": "advrepro.attacks.sieve.Sieve",
+    "autoattack": "advrepro.attacks.reference.AutoAttack",
     "own": "advrepro.attacks.own.Own",
 }
-TITLES = {"deepfool": "DeepFool", "mifgsm": "MI-FGSM"}
+TITLES = {"deepfool": "DeepFool", "mifgsm": "MI-FGSM", "sieve": "Sieve", "autoattack": "AutoAttack"}
 TITLES |= {kind: kind.upper() for kind in ("cw", "fogdm", "gsdm", "ddn", "fmn", "fgsm", "pgd")}
 
 

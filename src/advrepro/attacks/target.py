@@ -1,14 +1,19 @@
 """The model as an attack sees it: logits, their pullback, and steps run batch by batch."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 import torch
 from torch import Tensor, nn
+from torch.utils._pytree import tree_leaves, tree_map
 
+from advrepro.attacks.closest import Closest
+from advrepro.attacks.findings import Challenge
+from advrepro.attacks.journal import Journal
 from advrepro.attacks.losses import lead
-from advrepro.attacks.rows import PIXELS, State, join, per_image, take
+from advrepro.attacks.rows import PIXELS, State, join, per_image, put, rows_in, take
 from advrepro.attacks.speed import batching
 from advrepro.attacks.speed.replay import Replay
 from advrepro.attacks.speed.streamline import streamline
@@ -23,17 +28,19 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 HALF_SLOPE = 64.0  # each image's slope is scaled to this size, so float16 gradients don't underflow
 # How far rounding can move a margin, in units of the largest logit's last place.
 ROUNDING_UNITS = {torch.float16: 4, torch.float32: 64, torch.float64: 64}
+REPAYING_STEPS = 12  # recording a step costs about five, so fewer than these are not recorded
+BUSY_BYTES = 2**30  # of activations in a batch, from which a GPU no longer waits for the host
 
 
 class Sources(NamedTuple):
     images: Tensor
-    labels: Tensor
+    labels: Tensor  # the classes to leave or, if the attack is targeted, to reach
     logits: Tensor  # the untouched model's, on these images
 
 
 class Attack(Protocol):
     def __call__(self, target: "Target", sources: Sources, generator: torch.Generator) -> Tensor:
-        """The adversarial images. No image's result may depend on the others."""
+        """The adversarial images. Unless it `compares_images`, none depends on the others."""
 
 
 class Target:
@@ -46,16 +53,20 @@ class Target:
         half: bool = False,
         compile: bool = False,
         batch_size: int | None = None,
+        targeted: bool = False,
+        journal: Journal | None = None,
     ) -> None:
         self.model = model  # as it was given
         self.compiled = compile
-        self.graphed = compile and device.type == "cuda"
-        self.device = device
+        self.device, self.targeted, self.journal = device, targeted, journal
         self.warmup = Stopwatch(device)
-        self.passes = 0  # backward passes, summed over images
+        self.passes = self.forward_passes = 0  # backward and forward, summed over images
+        self.recalled_seconds = 0.0  # that the journal's pieces took
+        self.challenge: Challenge | None = None
         self.gradient_counts = torch.zeros(2, device=device)  # unusable, all
         # Neither may refer to this target, or a cycle would keep its copy of the model alive.
-        self._graphs: dict[tuple[object, int], Replay[Any] | None] = {}
+        self._graphs: dict[tuple[object, int], Replay[Any]] = {}
+        self._steps: Counter[tuple[object, int]] = Counter()
         self._fused: dict[object, Any] = {}
         self._heartbeat = Heartbeat()
         with self.warmup.running():
@@ -64,8 +75,10 @@ class Target:
             self.dtype = images.dtype if fast is None else dtype
             self.layout = torch.contiguous_format if fast is None else torch.channels_last
             self.network = AsGiven(model) if fast is None else fast
+            self.graphed = device.type == "cuda" and (compile or fast is not None)
+            self._bytes_each = batching.activation_bytes(self.network, images[0].to(device))
             self.batch_size = batch_size or batching.batch_size(
-                self.network, images, device, self.graphed
+                self._bytes_each, len(images), device, compile
             )
             # With two classes, both logits can be zero at the boundary. Their rounding is not.
             self.least_magnitude = _usual_magnitude(model, images, device) if classes == 2 else 0.0
@@ -76,7 +89,12 @@ class Target:
         return self.rounding * magnitude(logits).clamp(min=self.least_magnitude)
 
     def fooled(self, logits: Tensor, own: Tensor, confidence: float = 0.0) -> Tensor:
-        return lead(logits, own) < -(confidence + self.slack(logits))
+        ahead = lead(logits, own)
+        return (-ahead if self.targeted else ahead) < -(confidence + self.slack(logits))
+
+    def aimed(self, loss: Tensor, slope: Tensor) -> tuple[Tensor, Tensor]:
+        """What to lower, given a loss that falls as an image leaves its class."""
+        return (-loss, -slope) if self.targeted else (loss, slope)
 
     def fuse(self, function: Function) -> Function:
         """`function`, compiled to a few kernels if this target compiles."""
@@ -101,6 +119,16 @@ class Target:
         unusable = ~size.isfinite() | ((size == 0) & slope.any(1))
         self.gradient_counts += torch.stack([unusable, torch.ones_like(unusable)]).sum(1)
 
+    def count(self, forward: int = 0, backward: int = 0) -> None:
+        self.forward_passes += forward
+        self.passes += backward
+        self._heartbeat(f"{self.forward_passes + self.passes:,} passes taken")
+
+    def query(self, batch: Tensor) -> Tensor:
+        """One forward pass. For use inside a step."""
+        with torch.no_grad():
+            return self.network(batch.contiguous(memory_format=self.layout))
+
     def logits(self, images: Tensor) -> Tensor:
         blank = images.new_empty(len(images), 0)
         return self.repeat(_classify, (images, blank), times=1, gradients=0)[1]
@@ -108,11 +136,10 @@ class Target:
     def repeat(self, step: Step[State], state: State, times: int, gradients: int = 1) -> State:
         """Take a step, which costs `gradients` backward passes, `times` times on every row."""
         parts = []
-        for first in range(0, len(state[0]), self.batch_size):
+        for first in range(0, rows_in(state), self.batch_size):
             batch = take(state, slice(first, first + self.batch_size))
             parts.append(self._repeat_on_batch(step, batch, times))
-            self.passes += len(batch[0]) * times * gradients
-            self._heartbeat(f"{self.passes:,} gradients taken")
+            self.count(rows_in(batch) * times, rows_in(batch) * times * gradients)
         return join(parts)
 
     def repeat_until(
@@ -123,10 +150,10 @@ class Target:
         finished: Callable[[State, State], Tensor],
         gradients: int = 1,
         fields: int = 1,
-    ) -> list[Tensor]:
+    ) -> Any:
         """Each row's first fields at its end. Between rounds, finished rows make way for others."""
-        results = [field.clone() for field in state[:fields]]
-        alive = torch.arange(len(state[0]), device=self.device)
+        results = tree_map(torch.clone, state[:fields])
+        alive = torch.arange(rows_in(state), device=self.device)
         for times in rounds:
             if len(alive) == 0:
                 break
@@ -134,42 +161,71 @@ class Target:
             done = finished(before, state)
             leaving, staying = done.nonzero()[:, 0], (~done).nonzero()[:, 0]
             if len(leaving):
-                for result, field in zip(results, state, strict=False):
-                    result[alive[leaving]] = field[leaving]
+                put(results, alive[leaving], take(state[:fields], leaving))
                 alive, state = alive[staying], take(state, staying)
-        for result, field in zip(results, state, strict=False):
-            result[alive] = field
+        put(results, alive, state[:fields])
         return results
 
+    def in_pieces(self, work: Callable[[State], Closest], state: State, passes: int) -> Closest:
+        """Work that costs this many passes an image, in pieces that a journal can keep."""
+        images = tree_leaves(state)[0]
+        size = batching.piece_size(images, self.batch_size, self.device, passes)
+        pieces = (take(state, slice(x, x + size)) for x in range(0, len(images), size))
+        return join([self._once(partial(work, piece)) for piece in pieces])
+
+    def _once(self, work: Callable[[], Closest]) -> Closest:
+        if self.journal is None:
+            return work()
+        if entry := self.journal.recall():
+            self.forward_passes, self.passes = entry["passes"]
+            self.gradient_counts.copy_(entry["gradients"])
+            self.recalled_seconds += entry["seconds"]
+            return Closest(*(each.to(self.device, copy=True) for each in entry["found"]))
+        clock, warmup = Stopwatch(self.device), self.warmup.seconds
+        with clock.running():
+            found = work()
+        self.journal.add(
+            {
+                "found": [each.to("cpu", copy=True) for each in found],
+                "passes": [self.forward_passes, self.passes],
+                "gradients": self.gradient_counts.to("cpu", copy=True),
+                "seconds": clock.seconds - (self.warmup.seconds - warmup),
+            }
+        )
+        return found
+
     def _repeat_on_batch(self, step: Step[State], batch: State, times: int) -> State:
-        rows = len(batch[0])
-        size = batching.padded_size(rows, self.batch_size, self.device, self.graphed)
+        rows = rows_in(batch)
+        size = batching.padded_size(rows, self.batch_size, self.device, self.compiled)
         if size > rows:
             batch = take(batch, torch.arange(size, device=self.device) % rows)
-        if (step, size) not in self._graphs:
+        new = (step, size) not in self._steps
+        self._steps[step, size] += times
+        if (step, size) not in self._graphs and (record := self._repays(step, size)) | new:
             with self.warmup.running():
-                self._graphs[step, size] = self._prepare(step, batch)
-        if graph := self._graphs[step, size]:
+                self._prepare(step, batch, record)
+        if graph := self._graphs.get((step, size)):
             return take(graph(batch, times), slice(rows))
         for _ in range(times):
             batch = step(self, batch)
         return take(batch, slice(rows))
 
-    def _prepare(self, step: Step[State], example: State) -> Replay[State] | None:
+    def _repays(self, step: Step[State], size: int) -> bool:
+        """Whether to record this step as a CUDA graph."""
+        waiting = self._steps[step, size] >= REPAYING_STEPS and size * self._bytes_each < BUSY_BYTES
+        return self.graphed and step is not _classify and (self.compiled or waiting)
+
+    def _prepare(self, step: Step[State], example: State, record: bool) -> None:
         """Compile, record, load kernels and plan convolutions, off the clock."""
-        if self.compiled and step is not _classify:
-            try:
-                if self.graphed:
-                    return Replay(partial(step, self), example)
+        try:
+            if record:
+                self._graphs[step, rows_in(example)] = Replay(partial(step, self), example)
+            elif self.compiled or self.device.type == "cuda":
                 step(self, example)
-                return None
-            except Exception as error:  # for want of a C compiler, or from the model's own code
-                log_fallback("Compiling or recording the attack", error)
-                self.compiled = self.graphed = False
-                self._fused.clear()
-        if self.device.type == "cuda":
-            step(self, example)
-        return None
+        except Exception as error:  # for want of a C compiler, or from the model's own code
+            log_fallback("Compiling or recording the attack", error)
+            self.compiled = self.graphed = False
+            self._fused.clear()
 
     def _scale(self, slope: Tensor) -> tuple[Tensor, Tensor | None]:
         if self.dtype != torch.float16:
@@ -191,5 +247,4 @@ def _usual_magnitude(model: nn.Module, like: Tensor, device: torch.device) -> fl
 
 
 def _classify(target: Target, state: tuple[Tensor, Tensor]) -> tuple[Tensor, Tensor]:
-    with torch.no_grad():
-        return state[0][:, :0], target.network(state[0].contiguous(memory_format=target.layout))
+    return state[0][:, :0], target.query(state[0])

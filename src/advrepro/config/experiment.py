@@ -28,6 +28,7 @@ class Experiment(Settings):
     recipe: Recipe | None = None
     sample: Sample = Sample()
     attacks: dict[Name, AttackSettings] = Field(default_factory=dict)
+    transfer: Name | None = None  # the attack whose images every network is shown
     # Adversarial training.
     methods: tuple[Name, ...] = ()
     radius: PixelDistance | None = None
@@ -78,6 +79,10 @@ class Experiment(Settings):
 
     @model_validator(mode="after")
     def _all_settings_must_act(self) -> Self:
+        if self.transfer and self.transfer not in self.attacks:
+            raise ValueError(f"transfer: must name one of the attacks ({', '.join(self.attacks)})")
+        if self.transfer and len(self.networks) < 2 and len(self.methods) < 2:
+            raise ValueError("transfer: needs two or more networks, or two or more methods")
         if self.probe and self.probe.restarts > 1:
             raise ValueError("probe.restarts must be 1: the probe judges one last iterate")
         for network in self.each_network.values() if self.is_robust else ():

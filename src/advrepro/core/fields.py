@@ -111,7 +111,7 @@ def _read_folder(value: object) -> object:
     return expand_path(value) if isinstance(value, str) else value
 
 
-def _check_pixel_scale(value: float) -> float:
+def check_pixel_scale(value: float) -> float:
     if value > 1:
         raise ValueError(f"pixels lie in [0, 1], so this is too large; did you mean {value:g}/255?")
     return value
@@ -136,7 +136,7 @@ Real = Annotated[float, BeforeValidator(_read_number)]
 Positive = Annotated[Real, Field(gt=0)]
 NonNegative = Annotated[Real, Field(ge=0)]
 Share = Annotated[Real, Field(ge=0, le=1)]
-PixelDistance = Annotated[NonNegative, AfterValidator(_check_pixel_scale)]
+PixelDistance = Annotated[NonNegative, AfterValidator(check_pixel_scale)]
 InRadii = Annotated[Positive, BeforeValidator(_refuse_pixels)]
 Order = Annotated[Real, Field(gt=0, lt=2)]
 

@@ -3,30 +3,37 @@
 import pandas as pd
 import torch
 
-from advrepro.attacks.settings import runnable
 from advrepro.core.errors import NonFiniteModelError
 from advrepro.core.progress import log
 from advrepro.jobs.command import run
 from advrepro.runs.job import Job, Part
 from advrepro.runs.kinds import Attack
-from advrepro.runs.samples import NO_ANSWER, as_tensors, attack_rows, draw, first_of_each, pictures
+from advrepro.runs.samples import (
+    NO_ANSWER,
+    as_tensors,
+    attack_rows,
+    draw,
+    first_of_each,
+    pictures,
+    runnable_on,
+)
 
 
 def main(job: Job[Attack]) -> None:
-    attack, sample, seed = runnable(job.run.attack), job.run.sample, job.run.seed
+    attack, sample, seed = runnable_on(job.run.attack, job.data), job.run.sample, job.run.seed
     indices, chosen = draw(job.images, sample.split, sample.images, seed)
     sources, labels = as_tensors(chosen)
 
     def work(chunk: slice) -> Part:
         outcome = job.evaluate(sources[chunk], labels[chunk], attack)
         rows = attack_rows(indices[chunk], sources[chunk], outcome)
-        return Part(rows, outcome.dtype, outcome.costs())
+        return Part(rows, outcome.dtype, outcome.facts())
 
     # The images to draw go first, so that a misnamed class fails before the long part.
     shown, classes = as_tensors(first_of_each(job.images, sample.split, sample.shown, seed)[1])
     try:
         drawn = pictures(shown, job.evaluate(shown, classes, attack, compile=False))
-        part = job.in_chunks(work, sources, passes=attack.steps * attack.gradients_per_step)
+        part = job.in_chunks(work, sources, attack)
     except NonFiniteModelError:
         if job.training is None or job.training.stem == "victim":
             raise

@@ -1,4 +1,4 @@
-"""Tabulate AutoAttack's accuracies beside PGD's on the same images."""
+"""Tabulate AutoAttack's accuracies beside PGD's and Sieve's on the same images."""
 
 from pathlib import Path
 
@@ -7,11 +7,12 @@ import pandas as pd
 from advrepro.config.schema import AutoAttackTable
 from advrepro.jobs.command import run
 from advrepro.papers.audit.training_tables import beside_pgd
-from advrepro.report.items import Entry
+from advrepro.report.items import SIEVE, Entry
 from advrepro.report.measures import seed_accuracies
 from advrepro.report.tabulate import write_table
 
 COLUMNS = {"clean_accuracy": "clean", "pgd_accuracy": "wong", "accuracy": "predicted"}
+COLUMNS[SIEVE.metric] = "sieve"
 
 
 def main(table: AutoAttackTable, seeds: tuple[int, ...], results: Path, csv: Path) -> None:

@@ -13,7 +13,7 @@ from pydantic import ValidationError, validate_call
 
 from advrepro.core.errors import InputError
 
-JOB_PATHS = ("rows", "images", "weights", "training", "checkpoint")
+JOB_PATHS = ("rows", "images", "weights", "training", "checkpoint", "results")
 
 
 def run(main: Callable[..., None]) -> None:
@@ -53,6 +53,7 @@ def call(main: Callable[..., None], **given: Any) -> None:
     chunk, save_seconds = given.pop("chunk", None), given.pop("save_seconds", SAVE_SECONDS)
     job = Job(_kind_of(main).model_validate(given), chunk=chunk, **paths)
     inputs = [paths[name] for name in {*paths} & {"images", "weights"} - {*job.run.FILES}]
+    inputs += job.trainings[1:]
     identity = [job.run, job.fingerprints, job.device.type]
     with resumable(job.rows, identity, sorted(inputs), save_seconds) as job.saved:
         return main(job)

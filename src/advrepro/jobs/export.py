@@ -1,5 +1,6 @@
 """Write an attack's images as PNG, and judge them again as they are read back."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -8,15 +9,14 @@ import torch
 from PIL import Image
 from torch import Tensor, nn
 
-from advrepro.attacks.evaluation import Outcome, evaluate
-from advrepro.attacks.settings import runnable
+from advrepro.attacks.evaluation import Outcome, classify
 from advrepro.core.files import atomically
 from advrepro.core.progress import log
 from advrepro.core.spreadsheets import as_text
 from advrepro.jobs.command import run
 from advrepro.runs.job import Job
 from advrepro.runs.kinds import Attack
-from advrepro.runs.samples import as_tensors, attack_rows, draw
+from advrepro.runs.samples import as_tensors, attack_rows, draw, runnable_on
 
 CLASS_COLUMNS = ("label", "clean", "predicted")
 
@@ -41,10 +41,9 @@ def export(
     files = [folder / name for name in names["adversarial"]]
     write_pngs(outcome.adversarial, files)
     write_pngs(sources, [folder / name for name in names["source"]])
-    # An attack that changes nothing, so that the files get the verdict that any attack gets.
     stored = read_pngs(files)
-    verdict = evaluate(model, stored, outcome.labels, lambda target, given, _: given.images)
-    rows = attack_rows(indices, sources, verdict).assign(clean=outcome.clean.numpy())
+    verdict = replace(outcome, adversarial=stored, predicted=classify(model, stored))
+    rows = attack_rows(indices, sources, verdict)
     fooled = {"fooled": verdict.fooled.numpy(), "fooled_in_memory": outcome.fooled.numpy()}
     return pd.DataFrame(names).join(rows).assign(**fooled)
 
@@ -60,9 +59,9 @@ def main(attacked: Attack, images: Path, weights: Path, folder: Path) -> None:
     job, sample = Job(attacked, folder, images, weights), attacked.sample
     indices, chosen = draw(images, sample.split, sample.images, attacked.seed)
     sources, labels = as_tensors(chosen)
-    attack, parts = runnable(attacked.attack), []
+    attack, parts = runnable_on(attacked.attack, job.data), []
     # In the attack job's chunks, so that these are the images behind its rows.
-    for chunk in job.chunks(sources, passes=attack.steps * attack.gradients_per_step):
+    for chunk in job.chunks(sources, attack):
         outcome = job.evaluate(sources[chunk], labels[chunk], attack)
         parts.append(export(job.model, indices[chunk], sources[chunk], outcome, folder))
         log.info("%d of %d images written", chunk.stop, len(sources))

@@ -23,7 +23,7 @@ def main(job: Job[OrderSweepRun]) -> None:
     table = pd.concat(attack_rows(index, source, outcome) for outcome in outcomes)
     table.insert(0, "order", orders)
     table.insert(1, "drawn", [number < len(sweep.orders) for number in range(len(orders))])
-    times = {x: sum(each.costs()[x] for each in outcomes) for x in ("seconds", "warmup_seconds")}
+    times = {x: sum(getattr(each, x) for each in outcomes) for x in ("seconds", "warmup_seconds")}
     each = [pictures(source, outcome) for outcome in outcomes]
     drawn = {name: torch.cat([one[name] for one in each]) for name in each[0]}
     job.save(Part(table, torch.float32, times | {"passes": sweep.steps}), drawn)

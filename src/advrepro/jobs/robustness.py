@@ -1,4 +1,4 @@
-"""Evaluate a trained network under PGD with restarts, by the strict rule and by Wong's."""
+"""Evaluate a trained network under PGD with restarts, by two rules, and under Sieve."""
 
 import pandas as pd
 import torch
@@ -6,6 +6,7 @@ from torch import Tensor
 
 from advrepro.attacks.masking import check_masking
 from advrepro.attacks.pgd import PGD
+from advrepro.attacks.sieve import Sieve
 from advrepro.core.errors import NonFiniteModelError
 from advrepro.core.progress import log
 from advrepro.jobs.command import run
@@ -19,7 +20,7 @@ RULES = ["clean", "wong", "strict"]
 def under_both_rules(job: Job[Robustness], images: Tensor, labels: Tensor) -> Part:
     settings = job.run.attack.model_dump()
     strict = job.evaluate(images, labels, PGD(**settings | {"keep": "first"}))
-    wong, costs = strict.predicted.clone(), strict.costs()
+    wong, costs = strict.predicted.clone(), strict.facts()
     # Both rules start from the same points, so an image never fooled stands under both.
     if (fooled := strict.fooled).any():
         by_loss = PGD(**settings | {"keep": "highest_loss"})
@@ -27,9 +28,21 @@ def under_both_rules(job: Job[Robustness], images: Tensor, labels: Tensor) -> Pa
         wong[fooled] = again.predicted
         costs["seconds"] += again.seconds
         costs["warmup_seconds"] += again.warmup_seconds
-        costs["passes"] += again.passes * (1 - strict.accuracy)
+        for passes in ("passes", "forward_passes"):
+            costs[passes] += getattr(again, passes) * (1 - strict.accuracy)
     table = pd.DataFrame({"clean": strict.clean, "wong": wong, "strict": strict.predicted})
     return Part(table, strict.dtype, costs)
+
+
+def sieved(job: Job[Robustness], images: Tensor, labels: Tensor) -> Part:
+    sieve = Sieve(radius=job.run.attack.radius)
+
+    def work(chunk: slice) -> Part:
+        # Its batches dwindle, and compiled code would pad them all.
+        outcome = job.evaluate(images[chunk], labels[chunk], sieve, compile=False)
+        return Part(pd.DataFrame({"sieve": outcome.predicted}), outcome.dtype, outcome.facts())
+
+    return job.in_chunks(work, images, sieve, "images under Sieve")
 
 
 def main(job: Job[Robustness]) -> None:
@@ -39,16 +52,15 @@ def main(job: Job[Robustness]) -> None:
     table = pd.DataFrame({"image": indices, "label": sample.labels})
     try:
         table[RULES], dtype, facts = job.in_chunks(
-            lambda chunk: under_both_rules(job, sources[chunk], labels[chunk]),
-            sources,
-            passes=attack.steps * attack.restarts,
+            lambda chunk: under_both_rules(job, sources[chunk], labels[chunk]), sources, attack
         )
+        table[["sieve"]], _, facts["sieve"] = sieved(job, sources, labels)
         precision = job.compute.precision
         facts["masking"] = check_masking(job.model, sources, labels, attack, seed, precision)
     except NonFiniteModelError:
         log.info("training diverged, so the network has no answer for any image")
-        table[RULES], dtype, facts = NO_ANSWER, torch.float32, {}
-    for rule in RULES:
+        table[[*RULES, "sieve"]], dtype, facts = NO_ANSWER, torch.float32, {}
+    for rule in (*RULES, "sieve"):
         log.info("%s: %.2f%%", rule, 100 * (table[rule] == table["label"]).mean())
     job.save(Part(table, dtype, facts))
 

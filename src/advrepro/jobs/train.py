@@ -17,6 +17,7 @@ from advrepro.core.progress import log
 from advrepro.data.checkpoints import CHECKPOINTS
 from advrepro.data.dataset import read_split
 from advrepro.jobs.command import run
+from advrepro.models.blueprint import Blueprint
 from advrepro.models.build import build, standardised
 from advrepro.models.own import Fitted
 from advrepro.models.settings import Network
@@ -53,7 +54,8 @@ def main(job: Job[Victim]) -> None:
         history = _train(trainer, _prober(job, model), job.saved)
         facts |= {"passes": trainer.passes(), "warmup_seconds": warmup.seconds}
         dtype = torch.float16 if trainer.half else dtype
-    save_weights(model, job.weights, head=str(model.head) if isinstance(model, Fitted) else "")
+    blueprint = Blueprint(network, job.data, model.head if isinstance(model, Fitted) else None)
+    save_weights(model, job.weights, **blueprint.notes())
     facts["seconds"] = sum(row["seconds"] for row in history)
     job.save(Part(pd.DataFrame(history, columns=COLUMNS), dtype, facts))
 

@@ -3,12 +3,12 @@
 from pathlib import Path
 
 import torch
-from safetensors import safe_open
 from safetensors.torch import load_file
 from torch import Tensor, nn
 
 from advrepro.core.errors import InputError
 from advrepro.data.record import DataRecord
+from advrepro.models.blueprint import head_in
 from advrepro.models.built_in import built_in
 from advrepro.models.own import own_architecture, own_model
 from advrepro.models.settings import Network
@@ -52,8 +52,6 @@ def load_trained(
     if network.is_shipped:
         model = build(network, data, device=device)
     else:
-        with safe_open(weights, "pt") as file:
-            head = int((file.metadata() or {}).get("head", len(data.classes)))
-        model = own_architecture(network, data, head, device)
+        model = own_architecture(network, data, head_in(weights) or len(data.classes), device)
     model.load_state_dict(load_file(weights))
     return model

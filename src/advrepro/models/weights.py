@@ -22,7 +22,7 @@ def save_weights(model: nn.Module, file: Path, **notes: str) -> None:
     """As copies, because safetensors refuses tensors that are strided or that share memory."""
     tensors = {key: x.to("cpu", copy=True).contiguous() for key, x in model.state_dict().items()}
     with atomically(file) as draft:
-        save_file(tensors, draft, metadata={key: x for key, x in notes.items() if x} or None)
+        save_file(tensors, draft, metadata=notes or None)
 
 
 def other_head(model: nn.Module, weights: Mapping[str, Tensor]) -> int | None:

@@ -9,12 +9,19 @@ from advrepro.papers.fogdm import items as fogdm
 from advrepro.papers.fogdm import runs as fogdm_runs
 from advrepro.papers.mirp import items as mirp
 from advrepro.report.items import Item
-from advrepro.runs.kinds import AdversarialTraining, Attack, AutoAttack, Robustness, Victim
+from advrepro.runs.kinds import (
+    AdversarialTraining,
+    Attack,
+    AutoAttack,
+    Robustness,
+    Transfer,
+    Victim,
+)
 from advrepro.runs.plan import runs_of
 from advrepro.runs.run import Run
 
 # A Snakemake rule each.
-KINDS: list[type[Run]] = [Victim, AdversarialTraining, Attack, Robustness, AutoAttack]
+KINDS: list[type[Run]] = [Victim, AdversarialTraining, Attack, Transfer, Robustness, AutoAttack]
 KINDS += [fogdm_runs.Toy, fogdm_runs.OrderSweepRun, ToyStudy, StudyRun, Duel, TuningRun, OrderStudy]
 REQUIRED = [*fogdm.DESCENTS, *mirp.TITLES]  # items that a config can remove, but the report needs
 PAPERS = {"fogdm": "FOGDM (Tan and Pu)", "mirp": "MIRP (Mohandas et al.)", "audit": "Our audit"}
@@ -25,12 +32,16 @@ def plan(config: Config) -> dict[str, Run]:
     runs = [run for name in config.experiments for run in runs_of(config, name)]
     runs += [*fogdm_runs.runs(config), *mirp.runs(config), ToyStudy(location=TOY_STUDY)]
     runs += [run for part in audit_plan.runs(config).values() for run in part]
+    runs += audit_plan.suites(config)
     return {run.location: run for run in sorted(runs, key=lambda run: not isinstance(run, Victim))}
 
 
-def report_items(config: Config) -> dict[str, Item]:
-    """The items of the papers' report."""
+def papers_items(config: Config) -> dict[str, Item]:
     return {item.name: item for paper in (fogdm, mirp, audit) for item in paper.items(config)}
+
+
+def report_items(config: Config) -> dict[str, Item]:
+    return {name: item for name, item in papers_items(config).items() if item.printed}
 
 
 def ledger_runs(config: Config) -> dict[Part, list[str]]:

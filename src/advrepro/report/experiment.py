@@ -1,28 +1,33 @@
 """An experiment's own table: a row for each network, and a column for each attack."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
+from statistics import fmean
 
 import pandas as pd
 
 from advrepro.analysis.intervals import Estimate, over_seeds
-from advrepro.analysis.metrics import estimate
+from advrepro.analysis.metrics import METRICS, estimate
 from advrepro.attacks.settings import TITLES, AttackSettings
 from advrepro.core.text import counted, pixels, some_of
 from advrepro.core.user_code import short_name
 from advrepro.report import captions
 from advrepro.report.experiment_items import attack_location
-from advrepro.report.items import CLEAN, PASSES, Column, Entry, Item
+from advrepro.report.items import CLEAN, PASSES, SIEVE, Column, Entry, Item
 from advrepro.report.measures import Measured, seed_flags, seed_runs, trainings
 from advrepro.report.tables import Cell, Display, Number, Row, cells, intervals_of
 from advrepro.runs import layout
 from advrepro.runs.kinds import Attack, Victim
-from advrepro.runs.results import Result
+from advrepro.runs.results import Evaluated, Result
 
-ACCURACY, MEDIAN = Column("", "accuracy"), Column("", "median_l2")
-OF_TRAINING = [Column("PGD", "accuracy_strict")]
+ACCURACY = Column("", "accuracy")
+OF_TRAINING = [Column("PGD", "accuracy_strict"), SIEVE._replace(heading="Sieve")]
+# Beside an attack's accuracy, where it has them.
+FURTHER = {"on_target": "on target", "median_l2": "median L2"}
+TARGETS = {"random": "a random wrong class", "least_likely": "the least likely class"}
 COSTS = [Column("Seconds", "seconds", interval=False), PASSES]
 
 
@@ -35,9 +40,25 @@ def attack_runs(item: Item, entry: Entry, key: str, results: Path) -> list[Resul
     return runs_of(item, entry, attack_location(key, robust=bool(item.seeds)), results)
 
 
-def over_runs(metric: str, runs: list[Result]) -> Estimate:
-    most = 100 if "accuracy" in metric else float("inf")
+def over_runs(metric: str, runs: Sequence[Result | Evaluated]) -> Estimate:
+    most = 100 if METRICS[metric].summary == "share" else math.inf
     return over_seeds([estimate(metric, run.rows) for run in runs], most)
+
+
+def attack_estimates(attack: object, runs: Sequence[Result | Evaluated]) -> dict[str, Estimate]:
+    """`runs` has one for each seed."""
+    metrics = ["accuracy", "clean_accuracy", "arr"]
+    if all("target" in run.rows for run in runs):
+        metrics.append("on_target")
+    if _radius(attack) is None:  # nearly every image falls, and the distance tells networks apart
+        metrics.append("median_l2")
+    found = {metric: over_runs(metric, runs) for metric in metrics}
+    for cost in ("seconds", "passes"):
+        found[cost] = over_seeds([Estimate(getattr(run.record, cost)) for run in runs])
+    if challenges := [x for run in runs if (x := run.record.challenge)]:
+        found["challenged"] = Estimate(fmean(each.images for each in challenges))
+        found["fell_to_challenge"] = Estimate(fmean(each.fooled for each in challenges))
+    return found
 
 
 def measure(item: Item, results: Path) -> Iterator[Measured]:
@@ -49,12 +70,7 @@ def measure(item: Item, results: Path) -> Iterator[Measured]:
             yield replace(line, key=key | ({"attack": ""} if item.attacks else {}))
         for attack in item.attacks:
             runs = attack_runs(item, entry, attack, results)
-            metrics = ["accuracy", "clean_accuracy", "arr"]
-            # With no radius, nearly every image falls, and the distance tells networks apart.
-            metrics += ["median_l2"] if _radius(Attack.of(runs[0].record).attack) is None else []
-            estimates = {metric: over_runs(metric, runs) for metric in metrics}
-            for cost in ("seconds", "passes"):
-                estimates[cost] = over_seeds([Estimate(getattr(x.record, cost)) for x in runs])
+            estimates = attack_estimates(Attack.of(runs[0].record).attack, runs)
             flags = seed_flags(item.seeds or (0,), trained, runs)
             line = Measured(entry, estimates, flags, runs[0], len(runs[0].rows), key)
             if item.seeds:
@@ -69,18 +85,22 @@ def a_row_for_each_network(item: Item, table: pd.DataFrame) -> Display:
     # Each printed column, and the attack that it reads. None is the training's own evaluation.
     first = "" if item.seeds else next(iter(item.attacks))
     shown = [(CLEAN._replace(heading="Clean"), first)]
-    shown += [(column, "") for column in OF_TRAINING if item.seeds]
+    shown += [(column, "") for column in OF_TRAINING if column.metric in set(table.metric)]
     for attack, title in item.attacks.items():
         shown.append((ACCURACY._replace(heading=title), attack))
-        if "median_l2" in set(table.metric[table[by_attack] == attack]):
-            shown.append((MEDIAN._replace(heading=f"{title}, median L2"), attack))
+        metrics = set(table.metric[table[by_attack] == attack])
+        shown += [
+            (Column(f"{title}, {x}", key), attack) for key, x in FURTHER.items() if key in metrics
+        ]
     shown += [(column, "") for column in COSTS if item.seeds]
     rows = []
     for entry, numbers in zip(item.entries, networks, strict=True):
         found: dict[tuple[str, str], Number] = {
             (each.get(by_attack, ""), each["metric"]): each for each in numbers.to_dict("records")
         }
-        line: list[Cell] = [cells(column, found[key, column.metric])[0] for column, key in shown]
+        line: list[Cell] = [
+            cells(column, found.get((key, column.metric)))[0] for column, key in shown
+        ]
         flags = dict.fromkeys(
             flag for each in numbers["flags"] for flag in each.split("; ") if flag
         )
@@ -105,13 +125,14 @@ def caption(item: Item, results: Path) -> str:
     if item.seeds and not item.draw:
         text += (
             f" PGD is {captions.evaluations(item, results)}, and an image is lost if any iterate "
-            f"is misclassified. Seconds and passes are those of training. "
+            f"is misclassified. Sieve has the same images and radius. Seconds and passes are "
+            "those of training. "
             f"{captions.training_times(item, results)}"
         )
     runs = {key: attack_runs(item, item.entries[0], key, results)[0] for key in item.attacks}
     if runs:
         attacks = dict.fromkeys(
-            _describe_attack(item.attacks[key], Attack.of(run.record).attack)
+            describe_attack(item.attacks[key], Attack.of(run.record).attack)
             for key, run in runs.items()
         )
         sample = captions.describe_sample(next(iter(runs.values())))
@@ -119,11 +140,16 @@ def caption(item: Item, results: Path) -> str:
     return text
 
 
-def _describe_attack(title: str, attack: AttackSettings) -> str:
+def describe_attack(title: str, attack: AttackSettings) -> str:
     """A radius that is swept is in the title, and is left out."""
     name = title.partition(", radius ")[0]
     kind = short_name(attack.code) if attack.kind == "own" else TITLES.get(attack.kind, attack.kind)
-    facts = [] if attack.kind in ("fgsm", "own") else [counted(attack.steps, "step")]
+    stepped = "steps" in type(attack).model_fields
+    facts = [counted(attack.steps, "step")] if stepped else []
+    if getattr(attack, "loss", "") == "margin" and _radius(attack) is not None:
+        facts.append("margin loss")
+    if target := getattr(attack, "target", None):
+        facts.append(f"targeted at {TARGETS.get(target, target)}")
     if (restarts := getattr(attack, "restarts", 1)) > 1:
         facts.append(counted(restarts, "restart"))
     if (radius := _radius(attack)) is not None:
@@ -133,8 +159,8 @@ def _describe_attack(title: str, attack: AttackSettings) -> str:
     return f"{name}: {', '.join(facts if name == kind else [kind, *facts])}."
 
 
-def _radius(attack: AttackSettings) -> float | None:
-    return attack.bound if attack.kind == "own" else getattr(attack, "radius", None)
+def _radius(attack: object) -> float | None:
+    return getattr(attack, "bound", getattr(attack, "radius", None))
 
 
 def _trainings(item: Item, entry: Entry, results: Path) -> list[Result]:

@@ -45,6 +45,21 @@ def experiment_items(config: Config, name: str) -> Iterator[Item]:
                 "attacks": {key: attacks[key] for key in swept},
             }
         )
+    if experiment.transfer:
+        yield table.model_copy(
+            update={
+                "name": f"{name}_transfer",
+                "title": "Transfer between networks {}",
+                "guide": "Per cent of the images that keep their label. A row’s images were made "
+                "on that network, and a column’s network classified them.",
+                "runs": (layout.TRANSFER_FROM_TRAINED if robust else layout.TRANSFER,),
+                "caption": "advrepro.report.transfer.caption",
+                "measure": "advrepro.report.transfer.measure",
+                "arrange": "advrepro.report.transfer.matrix",
+                "seeds": table.seeds[:1],
+                "attacks": {experiment.transfer: attacks[experiment.transfer]},
+            }
+        )
     if robust:
         yield Item(name=f"{name}_epochs", **EPOCHS, **table.model_dump(include=SELECTION))
 

@@ -33,6 +33,7 @@ class Column(NamedTuple):
 
 ACCURACY, ARR = Column("Accuracy (%)", "accuracy", 1), Column("arr", "arr", 3)
 CLEAN, PASSES = Column("Clean (%)", "clean_accuracy"), Column("Passes", "passes")
+SIEVE = Column("Sieve (%)", "accuracy_sieve")
 
 
 class Item(BaseModel, frozen=True):
@@ -41,6 +42,7 @@ class Item(BaseModel, frozen=True):
     guide: str  # how to read it
     on_published: str = ""  # said only where published values are printed
     paper: str = ""  # fogdm, mirp or audit; none for an experiment's own
+    printed: bool = True  # or else it is made only when it is named
     # The location of each run that it reads, with an entry's {experiment} and {method}, and {seed}.
     runs: tuple[str, ...]
     caption: str  # a function of (item, results), as are `draw` and `measure`

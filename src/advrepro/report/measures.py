@@ -10,12 +10,13 @@ from advrepro.analysis.flags import evaluation_flags, training_flags
 from advrepro.analysis.intervals import Estimate, over_seeds
 from advrepro.analysis.metrics import accuracy, estimate, estimates
 from advrepro.data.sources import is_other_data
-from advrepro.report.items import Entry, Item
+from advrepro.report.items import SIEVE, Entry, Item
 from advrepro.runs import layout
 from advrepro.runs.results import Result, victim_run
 
 # For each accuracy of the second paper, the column of predictions that it scores.
 PREDICTIONS = {"accuracy": "wong", "accuracy_strict": "strict", "clean_accuracy": "clean"}
+PREDICTIONS[SIEVE.metric] = "sieve"
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Measured:
     run: Result  # one that names the data
     images: int
     key: dict[str, str | int] = field(default_factory=dict)  # if a method has several lines
+    seeds: dict[str, int] = field(default_factory=dict)  # of a metric that some seeds lack
 
 
 def seed_runs(results: Path, pattern: str, entry: Entry, seeds: tuple[int, ...]) -> list[Result]:
@@ -54,10 +56,12 @@ def other_data(item: Item, results: Path) -> str | None:
 
 
 def seed_accuracies(samples: list[pd.DataFrame], columns: dict[str, str]) -> dict[str, Estimate]:
-    return {
-        metric: over_seeds([accuracy(rows, column) for rows in samples], most=100)
+    """Runs of format 1 have no column for Sieve, and are left out of its mean."""
+    each = {
+        metric: [accuracy(rows, column) for rows in samples if column in rows]
         for metric, column in columns.items()
     }
+    return {metric: over_seeds(found, most=100) for metric, found in each.items() if found}
 
 
 def attacks(item: Item, results: Path) -> Iterator[Measured]:
@@ -79,7 +83,8 @@ def trainings(item: Item, results: Path) -> Iterator[Measured]:
         found["seconds"] = over_seeds([Estimate(run.record.seconds) for run in trained])
         found["passes"] = Estimate(trained[0].record.passes)  # set by the method, not the seed
         flags = seed_flags(item.seeds, trained, evaluations)
-        yield Measured(entry, found, flags, evaluations[0], len(evaluations[0].rows))
+        first, seeds = evaluations[0], {SIEVE.metric: sum("sieve" in x.rows for x in evaluations)}
+        yield Measured(entry, found, flags, first, len(first.rows), seeds=seeds)
 
 
 def shared(flags: list[str]) -> list[str]:

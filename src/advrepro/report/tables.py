@@ -122,6 +122,8 @@ def intervals_of(table: pd.DataFrame, groups: list[Column]) -> str:
     shown = table[table.metric.isin([group.metric for group in groups if group.interval])]
     kinds = [text for kind, text in INTERVALS.items() if kind in set(shown.interval)]
     text = f"Brackets hold 95% {listed(kinds)}." if kinds else ""
+    if fewer := sorted(set(table.seeds[table.seeds < table.seeds.max()])):
+        text += f" Sieve was run on only {' or '.join(map(str, fewer))} of the seeds."
     return text.replace("accuracies", "successes") if "budget" in table else text
 
 

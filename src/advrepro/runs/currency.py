@@ -8,7 +8,7 @@ from typing import Any
 from advrepro.core.checksums import remembered_checksum
 from advrepro.data.contents import could_give, images_checksum
 from advrepro.runs.kinds import Evaluation, OnNetwork, Victim
-from advrepro.runs.record import Record
+from advrepro.runs.record import Record, token_of
 from advrepro.runs.run import Run
 
 Files = dict[str, Path]  # by role
@@ -16,8 +16,8 @@ Files = dict[str, Path]  # by role
 _images_checksum = cache(images_checksum)
 
 
-def changes(run: Run, record: Record, training: Record | None, data_dir: Path) -> Iterator[str]:
-    """How the stored run differs from `run`. `training` is the record of its network's."""
+def changes(run: Run, record: Record, trainings: list[Record], data_dir: Path) -> Iterator[str]:
+    """How the stored run differs from `run`. `trainings` are the records of its networks'."""
     stored = type(run).of(record)
     yield from _differences(stored.meaning(), run.meaning())
     if isinstance(run, OnNetwork) and isinstance(stored, OnNetwork):
@@ -27,7 +27,7 @@ def changes(run: Run, record: Record, training: Record | None, data_dir: Path) -
             yield f"precision was {stored.compute.precision}"
     if isinstance(run, Victim) and isinstance(stored, Victim):
         yield from _data_changes(run, stored, record, data_dir)
-    if isinstance(run, Evaluation) and not _made_from(record, training):
+    if isinstance(run, Evaluation) and not _made_from(record, trainings):
         yield "its network is another"
     # Of format 1's fingerprints, only that of the weights is known.
     known = dict(zip(["weights"], record.checkpoint.values(), strict=False)) | record.fingerprints
@@ -56,11 +56,11 @@ def checksums_of(files: Files) -> dict[str, str]:
     return {role: remembered_checksum(file) for role, file in present.items()}
 
 
-def _made_from(record: Record, training: Record | None) -> bool:
-    if training is None:
+def _made_from(record: Record, trainings: list[Record]) -> bool:
+    if not trainings:
         return False
     # Format 1 does not say, so there both runs must be of that age.
-    return record.made_from == training.token if record.made_from else training.format == 1
+    return record.made_from == token_of(trainings) if record.made_from else trainings[0].format == 1
 
 
 def _data_changes(run: Victim, stored: Victim, record: Record, data_dir: Path) -> Iterator[str]:

@@ -6,7 +6,7 @@ import shutil
 import subprocess
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -16,7 +16,9 @@ import torch
 from torch import Tensor, nn
 
 from advrepro.attacks.evaluation import Outcome, evaluate
-from advrepro.attacks.speed.batching import activation_bytes
+from advrepro.attacks.findings import Challenge
+from advrepro.attacks.journal import Journal
+from advrepro.attacks.speed.batching import activation_bytes, company_size
 from advrepro.core.files import atomically
 from advrepro.core.hardware import pick_device
 from advrepro.core.installation import WORKFLOW
@@ -26,7 +28,7 @@ from advrepro.data.record import DataRecord
 from advrepro.models.build import load_trained
 from advrepro.runs.currency import checksums_of
 from advrepro.runs.kinds import Compute, OnNetwork
-from advrepro.runs.record import Environment, Record, read_record, write_record
+from advrepro.runs.record import Environment, Record, read_record, token_of, write_record
 from advrepro.runs.run import Run
 from advrepro.runs.saved_state import SavedState
 
@@ -50,12 +52,21 @@ class Job(Generic[R]):
     weights: Path = Path()
     training: Path | None = None  # the record of the run that made the weights
     checkpoint: Path | None = None  # a download to start training from
+    results: Path = Path()  # of this scale, if it reads other networks too
     chunk: int | None = None
+    journal: Journal | None = field(default=None, init=False)  # of the part in hand
     saved: SavedState = field(init=False)
 
     @cached_property
     def fingerprints(self) -> dict[str, str]:
         return self.run.fingerprints()
+
+    @property
+    def trainings(self) -> list[Path]:
+        """The records of the runs that made the weights that it reads."""
+        judges = getattr(self.run, "judges", {}).values()
+        own = [self.training] if self.training else []
+        return own + [self.results / judge.record for judge in judges]
 
     @cached_property
     def compute(self) -> Compute:
@@ -78,18 +89,22 @@ class Job(Generic[R]):
         assert isinstance(self.run, OnNetwork)
         compile = self.compute.compile and self.device.type == "cuda"
         usual = {"device": self.device, "precision": self.compute.precision, "compile": compile}
-        options = usual | options
+        options = usual | {"journal": self.journal} | options
         return evaluate(self.model, images, labels, attack, self.run.seed, **options)
 
-    def chunks(self, images: Tensor, passes: int) -> list[slice]:
+    def chunks(self, images: Tensor, attack: Any) -> list[slice]:
         """Sized by the work and not by the clock, so that every run rounds in the same batches."""
         cores = 1
         if self.device.type == "cuda":
             units = torch.cuda.get_device_properties(self.device).multi_processor_count
             cores = CORES_PER_UNIT * units
-        each = max(1, passes) * activation_bytes(self.model, images[0].to(self.device))
+        passes = max(1, attack.steps * attack.gradients_per_step)
+        each = passes * activation_bytes(self.model, images[0].to(self.device))
         # A power of two, as batches are, so that it splits none.
-        size = self.chunk or 2 ** int(math.log2(max(8, cores * CHUNK_BYTES // each)))
+        size = 2 ** int(math.log2(max(8, cores * CHUNK_BYTES // each)))
+        if getattr(attack, "compares_images", False):  # it keeps a journal instead
+            size = company_size(images)
+        size = self.chunk or size
         return [
             slice(first, min(first + size, len(images))) for first in range(0, len(images), size)
         ]
@@ -98,32 +113,45 @@ class Job(Generic[R]):
         self, work: Callable[[Any], Part], names: Iterable[Any], label: Callable[[Any], str]
     ) -> list[Part]:
         """Do the parts that no earlier attempt finished. `label` names one for the log."""
-        done: dict[str, Any] = self.saved.load() or {}
-        if done:
-            log.info("resuming after %s", list(done)[-1])
-        for name in (name for name in names if label(name) not in done):
-            table, dtype, facts = work(name)
+        done, labels = self._progress["done"], {label(name): name for name in names}
+        for each in (each for each in labels if each not in done):
+            self.journal = Journal(
+                self._progress["journal"], partial(self.saved.keep, self._progress)
+            )
+            table, dtype, facts = work(labels[each])
             columns = {key: torch.tensor(column.to_numpy()) for key, column in table.items()}
-            done[label(name)] = columns, dtype, facts
-            self.saved.keep(done)
-            log.info("%s done", label(name))
+            done[each], self._progress["journal"], self.journal = (columns, dtype, facts), [], None
+            self.saved.keep(self._progress)
+            log.info("%s done", each)
         return [
             Part(pd.DataFrame({key: x.numpy() for key, x in columns.items()}), dtype, facts)
-            for columns, dtype, facts in done.values()
+            for columns, dtype, facts in map(done.get, labels)
         ]
 
-    def in_chunks(self, work: Callable[[slice], Part], images: Tensor, passes: int) -> Part:
+    def in_chunks(
+        self, work: Callable[[slice], Part], images: Tensor, attack: Any, noun: str = "images"
+    ) -> Part:
         """A few minutes' worth of images at a time, so that a killed job loses no more."""
-        chunks, count = self.chunks(images, passes), len(images)
-        parts = self.in_parts(work, chunks, lambda chunk: f"{chunk.stop} of {count} images")
+        chunks, count = self.chunks(images, attack), len(images)
+        parts = self.in_parts(work, chunks, lambda chunk: f"{chunk.stop} of {count} {noun}")
 
-        def total(cost: str) -> float:
-            """Times add up. The other costs are means."""
-            shares = (1 if cost.endswith("seconds") else len(x.table) / count for x in parts)
-            return sum(share * part.facts[cost] for share, part in zip(shares, parts, strict=True))
+        def total(fact: str) -> Any:
+            """Times and challenges add up. The other facts are means."""
+            if fact == "challenge":
+                return sum((Challenge(**part.facts[fact]) for part in parts), Challenge())
+            shares = (1 if fact.endswith("seconds") else len(x.table) / count for x in parts)
+            return sum(share * part.facts[fact] for share, part in zip(shares, parts, strict=True))
 
         table = pd.concat((part.table for part in parts), ignore_index=True)
-        return Part(table, parts[0].dtype, {cost: total(cost) for cost in parts[0].facts})
+        return Part(table, parts[0].dtype, {fact: total(fact) for fact in parts[0].facts})
+
+    @cached_property
+    def _progress(self) -> dict[str, Any]:
+        if progress := self.saved.load():
+            log.info(
+                "resuming after %s", [*progress["done"]][-1] if progress["done"] else "a start"
+            )
+        return progress or {"done": {}, "journal": []}
 
     def save(self, part: Part, pictures: dict[str, Tensor] | None = None) -> None:
         """Write the rows and any pictures, and last the record, which vouches for them."""
@@ -140,7 +168,7 @@ class Job(Generic[R]):
         record = Record(
             settings=self.run.recorded(),
             fingerprints=self.fingerprints,
-            made_from=read_record(self.training).token if self.training else None,
+            made_from=token_of([read_record(x) for x in self.trainings]),
             checksums=checksums_of(files),
             environment=describe_environment(self.device, part.dtype),
             data=self.data if isinstance(self.run, OnNetwork) else None,

@@ -98,6 +98,11 @@ class Evaluation(OnNetwork):
 
     training: Victim | None = Field(default=None, exclude=True)
 
+    @property
+    def trainings(self) -> list[Victim]:
+        """Those whose weights it reads."""
+        return [self.training] if self.training else []
+
     def attacks(self) -> Iterable[AttackSettings]:
         return ()
 
@@ -123,6 +128,34 @@ class Attack(Evaluation):
     def expected_rows(self, data: DataRecord) -> int:
         whole = data.test_images if self.sample.split == "test" else data.train_images
         return min(self.sample.images or whole, whole)
+
+
+class Judge(Settings):
+    """A network that is shown another's adversarial images. Its paths are under the results."""
+
+    network: Network
+    weights: str
+    record: str
+
+
+def judge_name(folder: str, method: str) -> str:
+    """A network's key, its training method's, or both."""
+    return "/".join(filter(None, [folder.partition("/")[2], method]))
+
+
+class Transfer(Attack):
+    RULE, JOB = "transfer", "transfer"
+    FILES = Run.FILES
+
+    judges: dict[str, Judge]  # by `judge_name`
+    judged: tuple[Victim, ...] = Field(default=(), exclude=True)  # the trainings behind them
+
+    @property
+    def trainings(self) -> list[Victim]:
+        return [*super().trainings, *self.judged]
+
+    def meaning(self) -> dict[str, Any]:
+        return super().meaning() | {"judges": list(self.judges)}
 
 
 class OnTestImages(Evaluation):

@@ -10,6 +10,8 @@ TRAINING = "runs/{experiment}/{method}/seed{seed}/training"
 ROBUSTNESS = "runs/{experiment}/{method}/seed{seed}/robustness"
 AUTOATTACK = "runs/{experiment}/{method}/seed{seed}/autoattack"
 ATTACK_ON_TRAINED = "runs/{experiment}/{method}/seed{seed}/attacks/"  # and the attack's key
+TRANSFER = "runs/{experiment}/transfer"
+TRANSFER_FROM_TRAINED = "runs/{experiment}/{method}/seed{seed}/transfer"
 
 IMAGES = "images/{experiment}.safetensors"
 RECEIPT = "downloads/{download}.json"

@@ -1,10 +1,24 @@
 """The runs of one experiment of the config."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
+from advrepro.attacks.settings import AttackSettings
 from advrepro.config.schema import Config
+from advrepro.data.checkpoints import checkpoint_path
 from advrepro.runs import layout
-from advrepro.runs.kinds import AdversarialTraining, Attack, Compute, Robustness, Victim
+from advrepro.runs.kinds import (
+    AdversarialTraining,
+    Attack,
+    Compute,
+    Evaluation,
+    Judge,
+    OnNetwork,
+    Robustness,
+    Transfer,
+    Victim,
+    judge_name,
+)
 from advrepro.runs.run import Run
 from advrepro.training.settings import Threat
 
@@ -63,6 +77,47 @@ def runs_of(config: Config, name: str) -> Iterator[Run]:
                 location = beside(trained, f"attacks/{key}")
                 fields = trained.evaluated(location, config.seed, experiment.compile)
                 yield Attack(**fields, attack=attack, sample=experiment.sample)
+    if experiment.transfer:
+        yield from _transfers(config, name, experiment.attacks[experiment.transfer])
+
+
+def _transfers(config: Config, name: str, attack: AttackSettings) -> Iterator[Transfer]:
+    """From each network to all. Of adversarial training, the first seed stands for a method."""
+    experiment, seed = config.experiment(name), config.training_seeds[0]
+    trainings = {
+        judge_name(folder_of(name, network), method): (
+            training(config, name, method, seed, network)
+            if method
+            else victim(config, name, network)
+        )
+        for network in experiment.each_network
+        for method in config.methods_of(name) or [""]
+    }
+    judges = {}
+    for key, trained in trainings.items():
+        files = {role: file.as_posix() for role, file in trained.files(Path()).items()}
+        judges[key] = Judge(
+            network=trained.network, weights=files["weights"], record=files["record"]
+        )
+    shared = {"attack": attack, "sample": experiment.sample, "judges": judges}
+    for trained in trainings.values():
+        fields = trained.evaluated(beside(trained, "transfer"), config.seed, experiment.compile)
+        yield Transfer(**fields, **shared, judged=tuple(trainings.values()))
+
+
+def job_paths(run: Run, results: Path, data_dir: Path) -> dict[str, Path]:
+    """The files that its job reads and writes, by the job's options."""
+    paths = {"rows": run.files(results)["rows"]}
+    if isinstance(run, OnNetwork):
+        paths["images"] = results / layout.IMAGES.format(experiment=run.experiment)
+    if isinstance(run, Victim):
+        paths["weights"] = run.files(results)["weights"]
+        if name := run.network.checkpoint:
+            paths["checkpoint"] = checkpoint_path(name, data_dir)
+    if isinstance(run, Evaluation) and run.training:
+        trained = run.training.files(results)
+        paths |= {"weights": trained["weights"], "training": trained["record"], "results": results}
+    return paths
 
 
 def folder_of(name: str, network: str) -> str:

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from advrepro.attacks.settings import MaskingChecks
+from advrepro.attacks.findings import Challenge, MaskingChecks
 from advrepro.core.checksums import digest
 from advrepro.core.files import atomically
 from advrepro.data.record import DataRecord
@@ -19,21 +19,30 @@ class Environment(BaseModel):
     commit: str | None  # ends in "-dirty" if there were uncommitted changes
 
 
-class Record(BaseModel):
+class Facts(BaseModel):
+    """What some work cost, and what it showed about the network."""
+
+    seconds: float = 0.0  # the work that a table reports: no warm-up, probes or loading
+    warmup_seconds: float = 0.0  # compilation, autotuning and graph capture
+    passes: float = 0.0  # backward passes: per image for an attack, per image and epoch in training
+    forward_passes: float = 0.0  # of an attack
+    unusable_gradients: float = 0.0  # share of an attack's input gradients that were zero or NaN
+    challenge: Challenge | None = None  # if the attack is Sieve
+    # Of a robust evaluation, whose other facts are PGD's.
+    masking: MaskingChecks | None = None
+    sieve: "Facts | None" = None
+
+
+class Record(Facts):
     format: Literal[1, 2] = 2
     settings: dict[str, Any]  # the run, as `Run.recorded` gives it and `Run.of` reads it
     fingerprints: dict[str, str] = {}  # of the code and files that the run used
-    made_from: str | None = None  # the `token` of the training whose network it attacked
+    made_from: str | None = None  # `token_of` the trainings whose networks it used
     checksums: dict[str, str] = {}  # of its own rows, pictures and weights
     environment: Environment
     data: DataRecord | None = None
     checkpoint: dict[str, str] = {}  # the file that training started from -> its checksum
-    seconds: float = 0.0  # the work that a table reports: no warm-up, probes or loading
-    warmup_seconds: float = 0.0  # compilation, autotuning and graph capture
     job_seconds: float = 0.0  # all of the job
-    passes: float = 0.0  # backward passes: per image for an attack, per image and epoch in training
-    unusable_gradients: float = 0.0  # share of an attack's input gradients that were zero or NaN
-    masking: MaskingChecks | None = None  # of a robust evaluation
     chosen: dict[str, dict[str, float]] = {}  # by tuning, for each budget
 
     @property
@@ -44,6 +53,10 @@ class Record(BaseModel):
     @property
     def device(self) -> str:
         return "cuda" if "cuda" in self.environment.versions else "cpu"
+
+
+def token_of(trainings: list[Record]) -> str | None:
+    return "+".join(record.token for record in trainings) or None
 
 
 def read_record(rows: Path) -> Record:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from advrepro.data.record import DataRecord
 from advrepro.runs import layout
-from advrepro.runs.record import Record, read_record
+from advrepro.runs.record import Facts, Record, read_record
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,13 @@ class Result:
     def data(self) -> DataRecord:
         assert self.record.data, f"{self.location} used no dataset"
         return self.record.data
+
+
+class Evaluated(NamedTuple):
+    """As much of a `Result` as an attack's numbers need."""
+
+    rows: pd.DataFrame
+    record: Facts
 
 
 def victim_run(results: Path, experiment: str) -> Result:

@@ -1,6 +1,7 @@
 """The images that a job attacks, and the row that it stores for each."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,9 +10,13 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.linalg import vector_norm
 
+from advrepro.attacks.aims import RULES
 from advrepro.attacks.evaluation import Outcome
+from advrepro.attacks.settings import AttackSettings, runnable
 from advrepro.core.errors import InputError
+from advrepro.core.text import some_of
 from advrepro.data.dataset import Split, SplitName, read_record, read_split
+from advrepro.data.record import DataRecord
 from advrepro.data.settings import ANY_CLASS
 
 Sampled = tuple[NDArray[np.int64], Split]  # indices into the split, and their images
@@ -51,8 +56,20 @@ def first_of_each(images: Path, split: SplitName, names: tuple[str, ...], seed: 
     return indices, whole.take(indices)
 
 
+def runnable_on(attack: AttackSettings, data: DataRecord) -> Any:
+    """For `evaluate`, which knows a target class by its number and not by its name."""
+    if (name := getattr(attack, "target", None)) in (None, *RULES):
+        return runnable(attack)
+    if name not in data.classes:
+        raise InputError(
+            f"target: the images have no class {name!r}. Write {', '.join(RULES)} or one of "
+            f"theirs: {some_of(data.classes)}."
+        )
+    return runnable(attack.changed({"target": data.classes.index(name)}))
+
+
 def attack_rows(indices: NDArray[np.int64], sources: Tensor, outcome: Outcome) -> pd.DataFrame:
-    change = (outcome.adversarial - sources).flatten(1)
+    change = (outcome.adversarial - sources.detach()).flatten(1)
     l2 = vector_norm(change, dim=1)
     columns = {
         "label": outcome.labels,
@@ -60,9 +77,10 @@ def attack_rows(indices: NDArray[np.int64], sources: Tensor, outcome: Outcome) -
         "predicted": outcome.predicted,
         "l2": l2,
         "linf": vector_norm(change, float("inf"), dim=1),
-        "relative": l2 / vector_norm(sources.flatten(1), dim=1),
+        "relative": l2 / vector_norm(sources.detach().flatten(1), dim=1),
     }
-    return pd.DataFrame({"image": indices} | {name: x.numpy() for name, x in columns.items()})
+    columns |= {} if outcome.targets is None else {"target": outcome.targets}
+    return pd.DataFrame({"image": indices} | {name: x.cpu().numpy() for name, x in columns.items()})
 
 
 def pictures(sources: Tensor, outcome: Outcome) -> dict[str, Tensor]:

@@ -46,10 +46,10 @@ class Store:
         """Why these files will not do, if they will not."""
         if (record := _readable(files)) is None:
             return f"{files['record']} is {'damaged' if files['record'].exists() else 'missing'}"
-        training = self._training_of(run)
+        trainings = self._trainings_of(run)
         faults = [*damage(run, record, files)]
-        faults += changes(run, record, training and training.record, self.data_dir)
-        can_redraw = training and training.files["weights"].exists()
+        faults += changes(run, record, [each.record for each in trainings], self.data_dir)
+        can_redraw = trainings and trainings[0].files["weights"].exists()
         if can_redraw and "pictures" in files and not files["pictures"].exists():
             faults.append(f"{files['pictures']} is missing")
         return next((each for each in faults if each not in self.overlooked), None)
@@ -89,8 +89,11 @@ class Store:
         records = sorted(self._folder(run).glob(f"*/{names['record']}"), key=_age)
         return [{role: each.parent / name for role, name in names.items()} for each in records]
 
-    def _training_of(self, run: Run) -> Found | None:
-        return self.find(run.training) if isinstance(run, Evaluation) and run.training else None
+    def _trainings_of(self, run: Run) -> list[Found]:
+        """Those that are current."""
+        return list(
+            filter(None, map(self.find, run.trainings if isinstance(run, Evaluation) else ()))
+        )
 
     def _updated(self, run: Run, record: Record, files: Files) -> Record:
         found, new = self.find(run), record.model_copy(deep=True)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
+from advrepro.attacks.ball import Ball
 from advrepro.attacks.rows import PIXELS
 from advrepro.training.settings import Threat
 
@@ -20,7 +21,7 @@ class Carry(NamedTuple):
 def project(delta: Tensor, images: Tensor, threat: Threat) -> Tensor:
     """Clip to the ball, then so that the perturbed pixels stay in [0, 1]."""
     if threat.method.project:
-        delta = delta.clamp(-threat.radius, threat.radius)
+        delta = Ball(threat.radius).clip(delta)
     return delta.clamp(-images, 1 - images)
 
 
@@ -47,11 +48,11 @@ def perturb(
     noise: Tensor,
 ) -> Carry:
     """Mohandas et al.'s Algorithm 2, for one batch."""
-    method, radius = threat.method, threat.radius
+    method, ball = threat.method, Ball(threat.radius)
     delta, momentum = begin(threat, images, carried, noise)
     for _ in range(method.steps):
         # A NaN would stay in the carried momentum for ever.
         gradient = gradient_at(images + delta).nan_to_num(0.0, 0.0, 0.0)
         momentum = method.decay * momentum + gradient / (gradient.abs().sum(PIXELS, True) + 1e-12)
-        delta = project(delta + method.step * radius * momentum.sign(), images, threat)
+        delta = project(delta + method.step * ball.radius * ball.steepest(momentum), images, threat)
     return Carry(delta, momentum)

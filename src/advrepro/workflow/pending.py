@@ -15,12 +15,12 @@ from snakemake.io import IOFile
 from snakemake.logging import logger
 from snakemake.settings.enums import RerunTrigger
 
-from advrepro.data.checkpoints import checkpoint_path
 from advrepro.data.contents import images_checksum
 from advrepro.data.settings import DataSettings
 from advrepro.data.sources import SOURCES
 from advrepro.runs import layout
-from advrepro.runs.kinds import Evaluation, OnNetwork, Victim, seal_of
+from advrepro.runs.kinds import Evaluation, Victim, seal_of
+from advrepro.runs.plan import job_paths
 from advrepro.runs.run import Run
 from advrepro.runs.store import Store
 from advrepro.workflow.pipeline import Pipeline, as_json, one_of
@@ -73,9 +73,11 @@ class Pending:
             receipts = [pipeline.path(layout.RECEIPT, download=download)] if download else []
             return {"images": pipeline.network_files(run)["images"], "receipts": receipts}
         if isinstance(run, Evaluation) and run.training:
-            self._check_weights(run.training)
+            files = [pipeline.files(training) for training in run.trainings]
+            for training in run.trainings:
+                self._check_weights(training)
             return pipeline.network_files(run) | {
-                "training": pipeline.files(run.training)["record"]
+                "trainings": [each[role] for each in files for role in ("record", "weights")]
             }
         return {}
 
@@ -83,15 +85,9 @@ class Pending:
         return as_json(**self.run(kind, wildcards).model_dump(mode="json"))
 
     def paths(self, kind: type[Run], wildcards: Any) -> str:
-        """The files that its job reads and writes, as options."""
-        run, pipeline = self.run(kind, wildcards), self.pipeline
-        paths = {"rows": pipeline.files(run)["rows"]}
-        if isinstance(run, OnNetwork):
-            paths |= pipeline.network_files(run)
-        if isinstance(run, Victim) and (name := run.network.checkpoint):
-            paths["checkpoint"] = str(checkpoint_path(name, pipeline.config.data_dir))
-        if isinstance(run, Evaluation) and run.training:
-            paths["training"] = pipeline.files(run.training)["record"]
+        paths = job_paths(
+            self.run(kind, wildcards), self.pipeline.results, self.pipeline.config.data_dir
+        )
         return shlex.join(f"--{role}={path}" for role, path in paths.items())
 
     def images_inputs(self, experiment: str) -> list[str]:

@@ -23,8 +23,8 @@ from advrepro.papers import catalogue
 from advrepro.report.browser import browser_caption
 from advrepro.report.experiment_items import experiment_items
 from advrepro.report.items import Item
-from advrepro.runs import layout
 from advrepro.runs.kinds import OnNetwork, Victim
+from advrepro.runs.plan import job_paths
 from advrepro.runs.run import Run
 
 # What an experiment cannot be called, beside the report's items and the rules that make runs.
@@ -74,12 +74,13 @@ class Pipeline:
         self.report = catalogue.report_items(config)
         self.experiments = {x: list(experiment_items(config, x)) for x in config.experiments}
         own = [item for items in self.experiments.values() for item in items]
-        names = [*TARGETS, *self.report, *(kind.RULE for kind in catalogue.KINDS)]
+        papers = catalogue.papers_items(config)
+        names = [*TARGETS, *papers, *(kind.RULE for kind in catalogue.KINDS)]
         for item in own:
             if item.name in names:
                 sys.exit(f"{item.name}: is the name of another target. Rename the experiment.")
             names.append(item.name)
-        self.items = self.report | {item.name: item for item in own}
+        self.items = papers | {item.name: item for item in own}
 
     def path(self, pattern: str, **fields: str) -> str:
         return (self.results / (pattern.format(**fields) if fields else pattern)).as_posix()
@@ -96,9 +97,8 @@ class Pipeline:
 
     def network_files(self, run: OnNetwork) -> dict[str, str]:
         """What a job needs to attack the network of this run."""
-        trained = run if isinstance(run, Victim) else dict(run)["training"]
-        images = self.path(layout.IMAGES, experiment=run.experiment)
-        return {"images": images, "weights": self.files(trained)["weights"]}
+        paths = job_paths(run, self.results, self.config.data_dir)
+        return {role: paths[role].as_posix() for role in ("images", "weights")}
 
     @cached_property
     def targets(self) -> dict[str, list[str]]:

@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 
 MIB = 2**20
+PIECE_PASSES = 2000  # of a batch: some minutes for a CPU
 
 
 def activation_bytes(network: nn.Module, image: Tensor) -> int:
@@ -22,17 +23,16 @@ def activation_bytes(network: nn.Module, image: Tensor) -> int:
     return sum(kept.values()) + 4 * image.nbytes
 
 
-def batch_size(network: nn.Module, images: Tensor, device: torch.device, graphed: bool) -> int:
+def batch_size(each: int, images: int, device: torch.device, compiled: bool) -> int:
     """Enough to keep the device busy, and no more than its cache or memory holds."""
-    each = activation_bytes(network, images[0].to(device))
     if device.type == "cuda":
-        # A graph pads every batch, so its batches are small; others must hide the host's launches.
-        wanted = max(32, min(1024, 2048 * MIB // each) if graphed else 4096 * MIB // each)
+        # Compiled code pads every batch, so its batches are small.
+        wanted = max(32, min(1024, 2048 * MIB // each) if compiled else 4096 * MIB // each)
         size = min(wanted, max(1, _free_bytes(device) // (5 * each)))
     else:
         size = max(8, 32 * MIB // each)
     size = 2 ** int(math.log2(size))
-    return min(size, len(images))
+    return min(size, images)
 
 
 def _free_bytes(device: torch.device) -> int:
@@ -47,8 +47,20 @@ def pool_size(images: Tensor, batch: int, device: torch.device) -> int:
     return batch * max(1, budget // (batch * images[0].nbytes))
 
 
-def padded_size(rows: int, batch: int, device: torch.device, graphed: bool) -> int:
+def piece_size(images: Tensor, batch: int, device: torch.device, passes: int) -> int:
+    """How many of them it works on between two saves, if each costs this many passes."""
+    # Each image may stand in several rows, against a rival each.
+    most = max(batch, pool_size(images, batch, device) // (1 if device.type == "cuda" else 4))
+    return most if device.type == "cuda" else min(most, batch * max(1, PIECE_PASSES // passes))
+
+
+def company_size(images: Tensor) -> int:
+    """The pool of an attack that compares images, which must be the same on every machine."""
+    return max(1, 256 * MIB // (4 * images[0].numel()))
+
+
+def padded_size(rows: int, batch: int, device: torch.device, compiled: bool) -> int:
     """A GPU plans, compiles and records for each shape anew, so it is shown only a few."""
-    if graphed:
+    if compiled and device.type == "cuda":
         return batch
     return min(batch, 4 ** math.ceil(math.log(max(rows, 16), 4))) if device.type == "cuda" else rows

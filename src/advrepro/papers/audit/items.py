@@ -13,6 +13,7 @@ from advrepro.report.items import (
     ARR,
     CLEAN,
     PASSES,
+    SIEVE,
     Column,
     Entry,
     Item,
@@ -135,16 +136,18 @@ def _of_training(config: Config, dataset: str, item: Callable[..., Item]) -> Ite
         measure=f"{HERE}.training_tables.over_audit_seeds",
         columns=[
             CLEAN._replace(interval=False),
-            Column("PGD (%)", "accuracy"),
+            Column("PGD (%)", "accuracy", interval=False),
             Column("Minus MIRP", "difference"),
+            SIEVE._replace(interval=False),
+            Column("Minus MIRP", "sieve_difference"),
             Column("Collapsed", "collapsed"),
-            Column("Seconds", "seconds", interval=False),
             PASSES,
         ],
     )
+    checked = [entry for entry in entries if plan.is_cross_checked(config, dataset, entry.method)]
     yield item(
         name=f"audit_{dataset}_autoattack",
-        title="AutoAttack beside PGD {}",
+        title="AutoAttack beside PGD and Sieve {}",
         guide="Robust accuracy on the same images, as means over the seeds. A difference from MIRP "
         "is in points and paired by seed: below zero, MIRP is the more robust.",
         runs=[*evaluated, layout.AUTOATTACK],
@@ -153,10 +156,12 @@ def _of_training(config: Config, dataset: str, item: Callable[..., Item]) -> Ite
         columns=[
             Column("PGD (%)", "pgd_accuracy", interval=False),
             Column("Minus MIRP", "pgd_difference"),
+            SIEVE._replace(interval=False),
             Column("AutoAttack (%)", "autoattack_accuracy"),
             Column("Minus MIRP", "autoattack_difference"),
         ],
-        entries=entries if config.audit.autoattack else (),
+        entries=checked or (entries if config.audit.autoattack else ()),
+        printed=bool(checked),
     )
     yield item(name=f"audit_{dataset}_epochs", **EPOCHS)
     yield item(

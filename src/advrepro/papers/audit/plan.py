@@ -116,6 +116,12 @@ def is_duelled(dataset: str, method: str) -> bool:
     return dataset == "cifar10" and method in protocol()["duel"]["methods"]
 
 
+def is_cross_checked(config: Config, dataset: str, method: str) -> bool:
+    """Whether the audit sets AutoAttack beside Sieve on its networks."""
+    table = config.autoattack
+    return config.audit.autoattack and dataset == table.experiment and method in table.methods
+
+
 def duel(config: Config, method: str) -> Study:
     radius, check = config.radius_of("cifar10", method), config.experiment("cifar10").evaluation
     attacks = {}
@@ -159,7 +165,16 @@ def _training_runs(config: Config) -> Iterator[Run]:
     for dataset, methods in config.audit.training.items():
         for method, seed in product(methods, config.audit.seeds):
             trained = training(config, dataset, method, seed)
-            yield from with_evaluations(config, trained)[: 3 if config.audit.autoattack else 2]
+            yield from with_evaluations(config, trained)[
+                : 3 if is_cross_checked(config, dataset, method) else 2
+            ]
             if is_duelled(dataset, method) and seed == config.audit.seeds[0]:
                 fields = trained.evaluated(beside(trained, "duel"), config.seed)
                 yield Duel(**fields, study=duel(config, method), split="test")
+
+
+def suites(config: Config) -> Iterator[Run]:
+    """AutoAttack can be asked for on any of the audit's networks."""
+    for dataset, methods in config.audit.training.items():
+        for method, seed in product(methods, config.audit.seeds):
+            yield with_evaluations(config, training(config, dataset, method, seed))[2]

@@ -11,7 +11,7 @@ from advrepro.analysis.flags import collapse_epoch
 from advrepro.analysis.intervals import Estimate, bootstrap, difference
 from advrepro.analysis.metrics import accuracy
 from advrepro.papers.audit.runs import DUEL
-from advrepro.report.items import Entry, Item
+from advrepro.report.items import SIEVE, Entry, Item
 from advrepro.report.measures import (
     Measured,
     seed_accuracies,
@@ -36,6 +36,7 @@ def over_audit_seeds(item: Item, results: Path) -> Iterator[Measured]:
         trained = seed_runs(results, layout.TRAINING, line.entry, item.seeds)
         collapsed = sum(collapse_epoch(run) is not None for run in trained)
         gap = _gap("difference", samples, line.entry, "wong")
+        gap |= _gap("sieve_difference", samples, line.entry, "sieve")
         yield replace(line, estimates=line.estimates | gap | {"collapsed": Estimate(collapsed)})
 
 
@@ -45,26 +46,28 @@ def _gap(
     """A method's accuracy less MIRP's, seed by seed."""
     if entry.method == REFERENCE or REFERENCE not in samples:
         return {}
-    own, reference = (
-        [accuracy(rows, column).value for rows in samples[method]]
-        for method in (entry.method, REFERENCE)
-    )
-    return {metric: difference(own, reference)}
+    pairs = zip(samples[entry.method], samples[REFERENCE], strict=True)
+    known = [
+        [accuracy(x, column).value for x in pair]
+        for pair in pairs
+        if all(column in x for x in pair)
+    ]
+    return {metric: difference(*zip(*known, strict=True))} if known else {}
 
 
 def beside_pgd(results: Path, entry: Entry, seeds: tuple[int, ...]) -> list[pd.DataFrame]:
-    """For each seed, AutoAttack's rows with PGD's answer for the same images."""
+    """For each seed, AutoAttack's rows with PGD's and Sieve's answers for the same images."""
     suites = seed_runs(results, layout.AUTOATTACK, entry, seeds)
     pgds = seed_runs(results, layout.ROBUSTNESS, entry, seeds)
     return [
-        suite.rows.merge(pgd.rows[["image", "wong"]])
+        suite.rows.merge(pgd.rows.filter(["image", "wong", "sieve"]))
         for suite, pgd in zip(suites, pgds, strict=True)
     ]
 
 
 def under_autoattack(item: Item, results: Path) -> Iterator[Measured]:
     columns = {"clean_accuracy": "clean", "pgd_accuracy": "wong"}
-    columns |= {"autoattack_accuracy": "predicted"}
+    columns |= {"autoattack_accuracy": "predicted", SIEVE.metric: "sieve"}
     samples = {entry.method: beside_pgd(results, entry, item.seeds) for entry in item.entries}
     for entry in item.entries:
         estimates = seed_accuracies(samples[entry.method], columns)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from advrepro.config.schema import Config
-from advrepro.report.items import CLEAN, PASSES, Column, Entry, Item, method_entries
+from advrepro.report.items import CLEAN, PASSES, SIEVE, Column, Entry, Item, method_entries
 from advrepro.runs import layout
 from advrepro.runs.kinds import AdversarialTraining, AutoAttack
 from advrepro.runs.plan import beside, robustness, training
@@ -21,6 +21,7 @@ COLUMNS = [
     CLEAN,
     Column("Wong’s rule (%)", "accuracy", 2),
     Column("Strict (%)", "accuracy_strict"),
+    SIEVE,
     Column("Seconds", "seconds", 0),
     PASSES,
 ]
@@ -35,7 +36,8 @@ def items(config: Config) -> Iterator[Item]:
         yield item(
             name=name,
             title=TITLES[name],
-            guide="Accuracy on clean images, and under PGD by Wong’s rule and by the strict rule.",
+            guide="Accuracy on clean images, under PGD by Wong’s rule and by the strict rule, and "
+            "under Sieve.",
             runs=[layout.TRAINING, layout.ROBUSTNESS],
             caption="advrepro.report.captions.training",
             measure="advrepro.report.measures.trainings",
