@@ -10,6 +10,7 @@ import yaml
 from safetensors.torch import load_file
 from torch import Tensor, nn
 
+from advrepro import load_model
 from advrepro.attacks import CW, FOGDM, GSDM, PGD, DeepFool, Sieve
 from advrepro.config.load import load
 from advrepro.config.schema import Config
@@ -107,6 +108,11 @@ def sieve(data_dir: Path, rounds: int) -> None:
         suite.sieve_race(name, case, Sieve(radius=radius), rounds)
 
 
+def sieve_on_trained(data_dir: Path, rounds: int, weights: Path) -> None:
+    case = labelled_case(load_model(weights), data_dir, "cifar10", 1000 if GPU else 200)
+    suite.sieve_race(weights.name, case, Sieve(radius=8 / 255), rounds)
+
+
 def train(data_dir: Path, rounds: int) -> None:
     config = paper_config()
     cifar = config.experiment("cifar10")
@@ -124,9 +130,13 @@ if __name__ == "__main__":
     parser.add_argument("--only", nargs="+", choices=RACES, default=list(RACES))
     parser.add_argument("--data-dir", type=Path, default=Path("data"))
     parser.add_argument("--rounds", type=int, default=2)
+    usage = "race only Sieve, at 8/255, on these CIFAR-10 weights that the pipeline trained"
+    parser.add_argument("--trained", type=Path, nargs="+", default=[], help=usage)
     options = parser.parse_args()
     torch.set_float32_matmul_precision("high" if GPU else "highest")  # TF32, for the peers
     environment = describe_environment(DEVICE, torch.float32)
     print(f"## {environment.hardware}; torch {torch.__version__}")
-    for chosen in options.only:
+    for file in options.trained:
+        sieve_on_trained(options.data_dir, options.rounds, file)
+    for chosen in () if options.trained else options.only:
         RACES[chosen](options.data_dir, options.rounds)
