@@ -20,12 +20,13 @@
 }
 #let sign(verdict, size) = text(size, font: "DejaVu Sans Mono", weight: "bold", looks.at(verdict).sign)
 #let badge(verdict) = tile(verdict, sign(verdict, 8.5pt), width: 10.5pt, height: 10.5pt, baseline: 2pt)
-#let anchor(claim) = label("claim-" + str(claim.id))
+#let number(claim) = str(claim.id) + claim.letter
+#let anchor(claim) = label("claim-" + number(claim))
 
 #let glance = {
   let cell(claim) = link(anchor(claim), tile(
     claim.verdict,
-    stack(spacing: 3pt, text(7.5pt, str(claim.id)), sign(claim.verdict, 10pt)),
+    stack(spacing: 3pt, text(7.5pt, number(claim)), sign(claim.verdict, 10pt)),
     width: 100%,
     height: 21pt,
   ))
@@ -44,8 +45,8 @@
 
 // A claim is one cell, so that no page breaks within it.
 #let entry(claim, explained) = table.cell(breakable: false, grid(
-  columns: (1.02cm, 1fr),
-  [#badge(claim.verdict)#h(3.5pt)*#claim.id*#anchor(claim)],
+  columns: (1.2cm, 1fr),
+  [#badge(claim.verdict)#h(3.5pt)*#number(claim)*#anchor(claim)],
   {
     let whose = text(8.6pt, fill: grey, authors.at(claim.paper))
     block(below: 0.65em, grid(columns: (1fr, auto), column-gutter: 1em, strong(claim.claim), whose))

@@ -117,9 +117,9 @@ sudden fall that @methods describes, which is known as catastrophic overfitting 
 
 == Stronger and other attacks on the trained networks
 
-PGD can overstate robustness, and by more for one method than for another. The standard AutoAttack
-suite @croce counts an image as lost if any of its four attacks, one of which uses no gradient,
-fools the network.
+PGD can overstate robustness, and by more for one method than for another. Every network therefore also
+meets Sieve (@methods). As a cross-check, those of @mirp_table1 meet the standard AutoAttack
+suite @croce, which counts an image as lost if any of its four attacks fools the network.
 #if trained("autoattack").len() == 0 { left-out([AutoAttack], "audit.autoattack") }
 
 #show-items(trained("autoattack"))

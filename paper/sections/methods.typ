@@ -86,6 +86,11 @@ configuration, so we set this rule beside its numbers. It can overlook a restart
 network at a lower loss, so we also give the *strict rule*, under which an image is lost if any
 iterate is misclassified. Both rules use the same random starts.
 
+*Sieve* is our own, stronger evaluation, on the same images. It searches briefly towards each of an
+image's nine likeliest wrong classes, and at length only where that closes most of the margin. It then
+challenges its nearest survivors with attacks of other kinds, and widens the challenge while that
+finds anything. It aims at the answer of AutoAttack @croce, but is not that suite.
+
 *Intervals* are at 95%. For an accuracy of one network we give Wilson's score interval, and for arr
 Student's $t$ interval. A median, or a comparison of two attacks on the same images, has a percentile
 bootstrap interval. All reflect the choice of images only, and not the luck of training.

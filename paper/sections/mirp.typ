@@ -8,7 +8,7 @@
 == Robustness and its cost
 
 The paper compares MIRP with standard momentum training, FGSM and PGD on CIFAR-10 and CIFAR-100. It
-gives one robust accuracy and one training time for each; we add clean accuracy, the strict rule and
+gives one robust accuracy and one training time for each; we add clean accuracy, the strict rule, Sieve and
 the number of passes, and convert its minutes to seconds. In @mirp_table1, robust accuracy
 #robust("mirp_table1"), and training time #spread("mirp_table1", "seconds", unit: "\u{a0}s").
 #let gap = items.mirp_table1.rule_gap
@@ -18,7 +18,7 @@ the number of passes, and convert its minutes to seconds. In @mirp_table1, robus
 
 #tabled("mirp_table1")[
   *#items.mirp_table1.title.* Accuracy on clean images, and
-  robust accuracy under Wong's rule and the strict rule.
+  robust accuracy under Wong's rule, the strict rule and Sieve.
   #if comparable("mirp_table1") [The published columns are for PGD-50-10 and one NVIDIA T4.]
 ]
 

@@ -15,7 +15,7 @@ from torch.nn.functional import dropout
 from toys import ATTACKS, Then, inputs_for, l2, seeded, small_net
 
 from advrepro import evaluate
-from advrepro.attacks import CW, DDN, FMN, MIFGSM, PGD, DeepFool, target
+from advrepro.attacks import CW, DDN, FMN, MIFGSM, PGD, AutoAttack, DeepFool, target
 from advrepro.core.errors import InputError
 from advrepro.core.hardware import true_float32
 
@@ -208,8 +208,6 @@ def test_the_callers_precision_is_suspended_and_then_restored(monkeypatch):
 
 @pytest.mark.parametrize("classes", [2, 3])
 def test_autoattack_finds_a_linear_models_exact_accuracy_with_few_classes(classes, monkeypatch):
-    from advrepro.jobs import autoattack
-
     monkeypatch.setattr("pyautoattack.square.SquareAttack.perturb", lambda _, x, y: x)  # slow
     model = seeded(lambda: nn.Sequential(nn.Flatten(), nn.Linear(192, classes)).eval())
     images, labels = inputs_for(model, count=16, dtype=torch.float32, low=0.1)
@@ -218,5 +216,5 @@ def test_autoattack_finds_a_linear_models_exact_accuracy_with_few_classes(classe
     needed = ((logits.gather(1, labels[:, None]) - logits) / reach).nan_to_num(1).amin(1)
     radius = float(needed.quantile(0.5))
     stands = needed > radius
-    _, predicted = autoattack.predictions(model, images, labels, radius, seed=0)
+    predicted = evaluate(model, images, labels, AutoAttack(radius=radius)).predicted
     assert stands.sum() == 8 and torch.equal(predicted == labels, stands)

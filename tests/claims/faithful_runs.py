@@ -9,7 +9,7 @@ from advrepro.papers.departures import Reference
 from advrepro.papers.evidence import Evidence
 from advrepro.papers.ledger import reader_of
 
-CLAIMS = {claim.id: claim for claim in read_claims(PAPER / "claims.yaml")}
+CLAIMS = {f"{x.id}{x.letter}" if x.letter else x.id: x for x in read_claims(PAPER / "claims.yaml")}
 PUBLISHED = read_published(PAPER / "published.csv")
 REFERENCE = Reference(PAPER / "settings.yaml")
 

@@ -95,9 +95,9 @@ def test_one_seed_decides_a_ratio_of_times_but_only_on_one_machine(world):
     evidence.runs = {
         location: run for location, run in evidence.runs.items() if "seed0" in location
     }
-    assert decided(evidence, 52)[52]["verdict"] == "calibrated"
+    assert decided(evidence, "52a")["52a"]["verdict"] == "calibrated"
     trained(evidence, "pgd").record.environment.hardware = "A slide rule"
-    assert decided(evidence, 52)[52]["reason"].endswith("The runs used different hardware.")
+    assert decided(evidence, "52a")["52a"]["reason"].endswith("The runs used different hardware.")
 
 
 def test_only_what_reads_the_probe_or_autoattack_depends_on_them(world):
@@ -105,8 +105,13 @@ def test_only_what_reads_the_probe_or_autoattack_depends_on_them(world):
     trained(evidence, "carry_momentum").record.settings["probe"]["steps"] = 1
     trained(evidence, "mirp").record.settings["probe"]["steps"] = 1
     trained(evidence, "mirp", layout.AUTOATTACK).record.settings["count"] = 20
-    rows = decided(evidence, 39, 44, 46)
-    assert [x["comparisons"] - x["comparisons_tested"] for x in rows.values()] == [0, 1, 1]
+    rows = decided(evidence, 39, 46, 51)
+    assert [x["comparisons"] - x["comparisons_tested"] for x in rows.values()] == [0, 0, 6]
+    marked = [
+        [line[:10] for line in rows[x]["beside"].splitlines() if "not the full" in line]
+        for x in (39, 46)
+    ]
+    assert marked == [["AutoAttack"], ["Per cent o"]]
 
 
 def test_a_network_that_diverged_decides_nothing(world):
@@ -114,6 +119,6 @@ def test_a_network_that_diverged_decides_nothing(world):
     epochs = trained(evidence, "pgd").rows
     epochs[["loss", "clean_accuracy", "robust_accuracy"]] = math.nan
     trained(evidence, "pgd", layout.ROBUSTNESS).rows[["clean", "wong", "strict"]] = -1
-    rows = decided(evidence, 41, 46, 52)
+    rows = decided(evidence, 41, "43a", "52a")
     assert all(x["reason"].endswith("used a network that diverged.") for x in rows.values())
     assert "diverged in epoch 1" in rows[41]["beside"]

@@ -21,9 +21,9 @@ pytestmark = pytest.mark.usefixtures("few_resamples")
 
 
 def test_the_claims_are_numbered_as_the_docs_say():
-    assert list(CLAIMS) == list(range(1, 57))
+    assert list(dict.fromkeys(claim.id for claim in CLAIMS.values())) == list(range(1, 57))
     calibrated = [key for key, x in CLAIMS.items() if any(each.calibrated for each in x.checks)]
-    assert calibrated == [7, 13, 15, 17, 27, 28, 52, 53]
+    assert calibrated == [7, 13, 15, 17, 27, 28, "52a", "52b", 53]
     assert all(CLAIMS[key].beside for key in calibrated)
 
 
@@ -36,8 +36,8 @@ def test_each_claim_is_decided_by_the_command_that_it_quotes(world):
         table = ledger(world.results, locations[part], PAPER, part)
         assert table.command.str.contains(f"audit_{part}").all()
         assert (table[["published", "measured", "rule"]] != "").all(axis=None)
-        tested |= set(table.id[table.comparisons_tested == table.comparisons])
-    assert tested == set(CLAIMS)
+        tested |= set(table.claim[table.comparisons_tested == table.comparisons])
+    assert tested == {claim.claim for claim in CLAIMS.values()}
 
 
 def test_every_number_beside_a_claim_can_be_read(world):
@@ -124,15 +124,14 @@ def test_one_dataset_refutes_the_lead_over_the_best_rival(world):
     assert "undefined" in decided(evidence, 38)[38]["measured"]
 
 
-def test_seeds_that_collapse_are_counted_apart(world):
+def test_a_seed_that_collapses_counts_and_is_flagged(world):
     evidence = evidence_in(world.results)
-    mirp = Comparison("accuracy_uncollapsed trained cifar100 mirp")
-    for seed, survivors in enumerate([True, True, False]):
-        where = {"experiment": "cifar100", "method": "mirp", "seed": seed}
-        evidence.run(layout.TRAINING.format(**where)).rows.loc[20:, "robust_accuracy"] = 0
-        evidence.run(layout.ROBUSTNESS.format(**where)).rows["wong"] = -2
-        found = reader_of(evidence)(mirp)
-        assert not found.departures and (found.estimate.value > 40) == survivors
+    before = number(evidence, "accuracy trained cifar100 mirp").value
+    where = {"experiment": "cifar100", "method": "mirp", "seed": 0}
+    evidence.run(layout.TRAINING.format(**where)).rows.loc[20:, "robust_accuracy"] = 0
+    evidence.run(layout.ROBUSTNESS.format(**where)).rows["wong"] = -2
+    after = number(evidence, "accuracy trained cifar100 mirp").value
+    assert after == pytest.approx(2 / 3 * before, abs=3)
     assert "† cifar100 mirp, seed 0: collapsed in epoch 21" in decided(evidence, 42)[42]["beside"]
 
 

@@ -16,7 +16,7 @@ from advrepro.data.record import DataRecord
 from advrepro.papers import catalogue
 from advrepro.report.experiment_items import experiment_items
 from advrepro.runs.currency import checksums_of
-from advrepro.runs.record import Environment, Record, read_record, write_record
+from advrepro.runs.record import Environment, Record, read_record, token_of, write_record
 
 ROOT = Path(__file__).parents[2]
 PAPER = ROOT / "paper"
@@ -85,7 +85,7 @@ class MadeUp:
     def _make(self, run):
         """Each kind of run is made by the method that has its rule's name."""
         if run.location not in self.made:
-            if training := getattr(run, "training", None):
+            for training in getattr(run, "trainings", ()):
                 self._make(training)
             rows, fields = getattr(self, run.RULE)(run)
             self.made[run.location] = rows
@@ -111,6 +111,14 @@ class MadeUp:
     def attack(self, run):
         self._pictures(run, len(run.sample.shown))
         return self._attacked(run.experiment, self._count(run.experiment, run.sample.images)), {}
+
+    def transfer(self, run):
+        count = self._count(run.experiment, run.sample.images)
+        rows = self._attacked(run.experiment, count)[["image", "label"]]
+        for name in run.judges:
+            judged = self._attacked(run.experiment, count, self.random.random())
+            rows[[f"clean {name}", f"predicted {name}"]] = judged[["clean", "predicted"]]
+        return rows, {}
 
     def order_sweep(self, run):
         orders = [*run.sweep.orders, *run.sweep.finer_orders]
@@ -259,14 +267,14 @@ class MadeUp:
         path, name = run.files(self.results)["rows"], getattr(run, "experiment", None)
         path.parent.mkdir(parents=True, exist_ok=True)
         rows.to_csv(path, index=False)
-        files, training = run.files(self.results), getattr(run, "training", None)
+        files, trainings = run.files(self.results), getattr(run, "trainings", ())
         if "weights" in files:
             files["weights"].parent.mkdir(parents=True, exist_ok=True)
             files["weights"].write_bytes(run.location.encode())
         record = Record(
             settings=run.recorded(),
             fingerprints=run.fingerprints(),
-            made_from=training and read_record(training.files(self.results)["rows"]).token,
+            made_from=token_of([read_record(x.files(self.results)["rows"]) for x in trainings]),
             checksums=checksums_of(files),
             job_seconds=time.perf_counter(),
             environment=ENVIRONMENT,

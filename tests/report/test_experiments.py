@@ -70,6 +70,32 @@ def test_the_table_has_a_row_for_each_network_and_a_column_for_each_attack(tmp_p
     assert numbers.published.isna().all() and not numbers.stand_in.any()
 
 
+@pytest.mark.parametrize(
+    ("experiment", "source", "folder", "judge"),
+    [(COMPARED, "mine", "mine", "7"), (TRAINED, "mirp", "mirp/seed0", "n_fgsm")],
+)
+def test_a_transfer_matrix_has_the_source_in_its_rows(tmp_path, experiment, source, folder, judge):
+    build(tmp_path, experiment | {"attacks": COMPARED["attacks"], "transfer": "fgsm"})
+    expected = accuracy(tmp_path / f"runs/birds/{folder}/transfer.csv", f"predicted {judge}")
+    numbers = read_table(tmp_path / "tables/birds_transfer.csv")
+    values = numbers.set_index(["source", "network", "metric"]).value
+    assert values[source, judge, "accuracy"] == pytest.approx(expected)
+    html = (tmp_path / "tables/birds_transfer.html").read_text(encoding="utf-8")
+    _, _clean, first, _ = html.split("<tbody>")[1].split("<tr>")
+    assert first.split("<td>")[3].startswith(f"{expected:.1f}")
+
+
+def test_seeds_that_were_not_sieved_are_left_out_and_that_is_said(tmp_path):
+    made_up, _ = build(tmp_path, TRAINED, training_seeds=[0, 1])
+    old, new = (tmp_path / f"runs/birds/mirp/seed{seed}/robustness.csv" for seed in (0, 1))
+    pd.read_csv(old).drop(columns="sieve").to_csv(old, index=False)
+    files = {suffix: tmp_path / f"again.{suffix}" for suffix in ("csv", "tex")}
+    table.main(item_of("birds", made_up.config), tmp_path, PAPER / "published.csv", **files)
+    found = read_table(files["csv"]).set_index(["method", "metric"]).loc["mirp", "accuracy_sieve"]
+    assert (found.value, found.seeds) == (pytest.approx(accuracy(new, "sieve")), 1)
+    assert "Sieve was run on only 1 of the seeds" in files["tex"].read_text()
+
+
 def test_a_list_of_radii_adds_a_curve_that_begins_at_the_clean_accuracy(tmp_path):
     made_up = MadeUp(configured(birds=COMPARED), tmp_path).make("birds/*")
     (axes,) = drawn(made_up, "birds_radii").axes

@@ -27,7 +27,7 @@ def few_resamples():
 
 
 def made_up_ledger(path):
-    ledger = pd.DataFrame({"id": range(1, len(VERDICTS) + 1), "verdict": VERDICTS})
+    ledger = pd.DataFrame({"id": range(1, len(VERDICTS) + 1), "letter": "", "verdict": VERDICTS})
     texts = {"claim": "Statement " + ledger.id.astype(str) + ".", "measured": f"=1\n{AWKWARD}<b>"}
     texts |= {"reason": "Because it " + ledger.verdict + ".", "command": "run this"}
     texts |= {"paper": "fogdm", "group": "toy", "published": "", "rule": "Odd.", "beside": ""}

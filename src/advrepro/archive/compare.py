@@ -6,7 +6,7 @@ import pandas as pd
 
 from advrepro.analysis.published import Published
 from advrepro.archive.store import Kept
-from advrepro.claims.ledger import read_ledger
+from advrepro.claims.ledger import KEY, read_ledger
 from advrepro.core.errors import InputError
 from advrepro.core.text import shortened
 from advrepro.report.tables import KEYS
@@ -47,7 +47,7 @@ def compare_verdicts(results: Path, kept: pd.DataFrame) -> pd.DataFrame:
         return pd.DataFrame()
     newest_first = sorted(paths, key=lambda path: path.stat().st_mtime, reverse=True)
     mine = pd.concat(map(read_ledger, newest_first))
-    tested = mine[mine.verdict != "not tested"].drop_duplicates("id").sort_values("id")
-    both = tested.merge(kept[["id", "verdict", "set"]], on="id", suffixes=("", "_kept"))
+    tested = mine[mine.verdict != "not tested"].drop_duplicates(KEY).sort_values(KEY)
+    both = tested.merge(kept[[*KEY, "verdict", "set"]], on=KEY, suffixes=("", "_kept"))
     both["claim"] = [shortened(claim, 50) for claim in both.claim]
-    return both[["id", "claim", "verdict", "verdict_kept", "set"]]
+    return both[[*KEY, "claim", "verdict", "verdict_kept", "set"]]

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from advrepro.archive.store import Kept
+from advrepro.claims.ledger import KEY
 
 
 def combine(ledgers: dict[Kept, pd.DataFrame]) -> pd.DataFrame:
@@ -24,9 +25,10 @@ def combine(ledgers: dict[Kept, pd.DataFrame]) -> pd.DataFrame:
     }
     order = pd.DataFrame(merits).sort_values(list(merits), ascending=False, kind="stable").index
     rows.loc[~run, ["set", "scale"]] = ""
-    best = rows.loc[order].drop_duplicates("id").sort_values("id")
+    best = rows.loc[order].drop_duplicates(KEY).sort_values(KEY)
     for other in rows[merits["decided"]].to_dict("records"):
-        differs = (best.id == other["id"]) & (best.verdict != other["verdict"])
+        same = (best.id == other["id"]) & (best.letter == other["letter"])
+        differs = same & (best.verdict != other["verdict"])
         dissent = f" The verdict of the set {other['set']} is “{other['verdict']}”."
         best.loc[differs, "reason"] = (best.reason[differs] + dissent).str.strip()
     return best.reset_index(drop=True)

@@ -16,7 +16,7 @@ from advrepro.config.nested import shipped
 from advrepro.config.schema import Config, Scale
 from advrepro.core.errors import InputError
 from advrepro.core.paths import without_folders
-from advrepro.papers.catalogue import all_ledger_runs, report_items, report_runs
+from advrepro.papers.catalogue import all_ledger_runs, papers_items, report_items, report_runs
 from advrepro.papers.ledger import ledger
 from advrepro.report.items import Entry, Item
 from advrepro.report.tabulate import tabulate
@@ -35,7 +35,7 @@ class Selection(BaseModel):
 
 @cache
 def every_table() -> dict[str, Item]:
-    items = report_items(load(shipped(), {"scale": "paper"})).values()
+    items = papers_items(load(shipped(), {"scale": "paper"})).values()
     return {item.name: item for item in items if item.measure}
 
 

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from advrepro.archive.markdown import markdown_table, plain
+from advrepro.claims.ledger import number_of
 from advrepro.claims.verdicts import VERDICTS
 
 GROUPS = {
@@ -57,13 +58,16 @@ def _untested(command: str, claims: pd.DataFrame) -> Iterator[str]:
 
 def _at_a_glance(ledger: pd.DataFrame) -> str:
     """The claims' numbers, by experiment and verdict."""
-    rows = [
-        [title, *(", ".join(map(str, of_group.id[of_group.verdict == x])) for x in VERDICTS)]
+    lines = [
+        [
+            title,
+            *(", ".join(number_of(row) for row in rows if row["verdict"] == x) for x in VERDICTS),
+        ]
         for group, title in GROUPS.items()
-        for of_group in [ledger[ledger.group == group]]
+        for rows in [ledger[ledger.group == group].to_dict("records")]
     ]
     counts = [f"{x.capitalize()} ({(ledger.verdict == x).sum()})" for x in VERDICTS]
-    return markdown_table(["Claims on", *counts], rows)
+    return markdown_table(["Claims on", *counts], lines)
 
 
 def _full(row: Row) -> list[str]:
@@ -73,4 +77,4 @@ def _full(row: Row) -> list[str]:
 
 
 def _named(row: Row) -> str:
-    return f"{row['id']}. {row['claim']}"
+    return f"{number_of(row)}. {row['claim']}"

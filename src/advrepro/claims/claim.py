@@ -108,6 +108,7 @@ class Check(Shown, frozen=True):
 
 class Claim(BaseModel, frozen=True, extra="forbid"):
     id: int
+    letter: Literal["", "a", "b"] = ""  # of a claim that is judged in two parts
     group: Group
     also_needs: Part | None = None  # a second part of the audit
     claim: str

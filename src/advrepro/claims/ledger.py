@@ -1,6 +1,7 @@
 """The ledger as a table, a row per claim."""
 
 import math
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from advrepro.claims.verdicts import Reader, findings, overall
 from advrepro.core.installation import COMMAND
 from advrepro.core.spreadsheets import as_text, as_typed
 
+KEY = ["id", "letter"]
 COUNTS = ["id", "comparisons", "comparisons_run", "comparisons_tested"]
 
 
@@ -45,6 +47,7 @@ def decide(
     targets = " ".join(f"audit_{part}" for part in claim.parts)
     return {
         "id": claim.id,
+        "letter": claim.letter,
         "paper": claim.paper,
         "group": claim.group,
         "claim": claim.claim,
@@ -61,6 +64,10 @@ def decide(
     }
 
 
+def number_of(row: Mapping[Any, Any]) -> str:
+    return f"{row['id']}{row['letter']}"
+
+
 def write_ledger(table: pd.DataFrame, path: Path) -> None:
     guarded = table.astype(str).map(as_text)
     guarded.to_csv(path, index=False, lineterminator="\n", encoding="utf-8")
@@ -69,4 +76,6 @@ def write_ledger(table: pd.DataFrame, path: Path) -> None:
 def read_ledger(path: Path) -> pd.DataFrame:
     """A ledger as it was made: an empty cell is an empty string, and lines are joined by \\n."""
     table = pd.read_csv(path, dtype=str, keep_default_na=False, encoding="utf-8")
+    if "letter" not in table:  # as in format 1
+        table.insert(1, "letter", "")
     return table.map(as_typed).astype(dict.fromkeys(COUNTS, int))

@@ -32,7 +32,7 @@ class Measure:
     remark: str = ""
     most: float = math.inf  # where an interval is cut
     population: str = ""  # images pair only within one
-    timed_on: frozenset[str] = frozenset()
+    timed_on: frozenset[tuple[int, str]] = frozenset()  # each seed's hardware
 
     @classmethod
     def exact(cls, value: float, departures: Iterable[str] = ()) -> "Measure":

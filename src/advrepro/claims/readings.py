@@ -43,7 +43,8 @@ def read(comparison: Comparison, measure: Callable[[str], Measure]) -> Reading |
         samples = [column for _, column in pd.concat(samples, axis=1, join="inner").items()]
     if first.kind in ("seeds", "tally") and len(samples[0]) < LEAST_SEEDS and not first.timed_on:
         departures.append(f"fewer than {LEAST_SEEDS} seeds")
-    if len(first.timed_on | last.timed_on) > 1:
+    timed_on = first.timed_on | last.timed_on
+    if len(timed_on) > len(dict(timed_on)):  # within one pair; two seeds may differ
         departures.append("different hardware")
     with np.errstate(divide="ignore", invalid="ignore"):
         if not all(len(sample) for sample in samples):
@@ -106,6 +107,5 @@ def _published(quantity: str, published: Published) -> float:
             experiment, method = "pets", "fogdm"
         case _:
             return math.nan
-    metric = metric.removesuffix("_uncollapsed")
     of_victim = published.get((experiment, "", metric), math.nan)
     return published.get((experiment, method, metric), of_victim)

@@ -4,6 +4,7 @@ from typing import Any
 
 import pandas as pd
 
+from advrepro.claims.ledger import number_of
 from advrepro.claims.verdicts import VERDICTS
 from advrepro.report.web import page, row, tag
 
@@ -49,6 +50,6 @@ def ledger_page(ledger: pd.DataFrame, scale: str) -> str:
 
 
 def _claim(claim: dict[Any, Any]) -> str:
-    heading = f"{claim['id']}. {claim['claim']} ({AUTHORS[claim['paper']]})"
+    heading = f"{number_of(claim)}. {claim['claim']} ({AUTHORS[claim['paper']]})"
     lines = [[tag("td", name), tag("td", claim[key])] for key, name in FIELDS.items() if claim[key]]
     return "\n".join(map(row, [[tag("th", heading, 'colspan="2"')], *lines]))

@@ -20,7 +20,7 @@ NOTES = {
     "mirp": "Mohandas et al.'s tables",
     "mirp_tableN": "one of those tables",
     "mirp_curves": "accuracy after each epoch",
-    "autoattack": "AutoAttack beside PGD",
+    "autoattack": "AutoAttack beside PGD and Sieve",
     "audit": "the comparisons that the papers lack",
     "audit_mnist": "its attacks on MNIST",
     "audit_pets": "its attacks on Pets",

@@ -22,7 +22,7 @@ def _measure(metric: str, run: Result, rows: pd.DataFrame, departures: list[str]
     """`rows` has one row for each image."""
     name, _, argument = metric.partition("=")
     if name == "seconds":
-        hardware = frozenset([run.record.environment.hardware])
+        hardware = frozenset([(0, run.record.environment.hardware)])
         return replace(Measure.exact(rows.seconds.mean(), departures), timed_on=hardware)
     if name == "passes":
         return Measure.exact(rows.passes.mean(), departures)

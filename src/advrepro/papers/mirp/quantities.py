@@ -2,12 +2,11 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import replace
 
 import pandas as pd
 
 from advrepro.analysis.flags import collapse_epoch, evaluation_flags, training_flags
-from advrepro.claims.measure import Measure
+from advrepro.claims.measure import Measure, NotRunError
 from advrepro.papers.evidence import Evidence
 from advrepro.runs import layout
 from advrepro.runs.results import Result
@@ -28,6 +27,7 @@ PER_SEED: dict[str, tuple[str, Callable[[Result], float]]] = {
     "accuracy": (layout.ROBUSTNESS, lambda run: _right(run, "wong")),
     "clean_accuracy": (layout.ROBUSTNESS, lambda run: _right(run, "clean")),
     "seeds_at_zero": (layout.ROBUSTNESS, lambda run: 100 * (_right(run, "wong") < NO_ROBUSTNESS)),
+    "sieve": (layout.ROBUSTNESS, lambda run: _right(run, "sieve")),
     "autoattack": (layout.AUTOATTACK, lambda run: _right(run, "predicted")),
     "seconds": (layout.TRAINING, lambda run: run.record.seconds),
     "passes": (layout.TRAINING, lambda run: run.record.passes),
@@ -45,11 +45,11 @@ PROBED = {"seeds_collapsed", "fall", "gap"}
 
 
 def trained(evidence: Evidence, metric: str, experiment: str, method: str) -> Measure:
-    if metric == "accuracy_uncollapsed":
-        return _uncollapsed(evidence, experiment, method)
     location, value = PER_SEED[metric]
     runs, reference = evidence.by_seed(location, experiment, method), evidence.reference
-    departures, flags, hardware = [], {}, set()
+    if metric == "sieve" and not (runs := {k: x for k, x in runs.items() if "sieve" in x.rows}):
+        raise NotRunError(f"Sieve on {experiment} {method}")  # runs of format 1 have none
+    departures, flags, hardware = [], {}, {}
     for seed, run in runs.items():
         where = {"experiment": experiment, "method": method, "seed": seed}
         training = evidence.run(layout.TRAINING.format(**where))
@@ -61,7 +61,7 @@ def trained(evidence: Evidence, metric: str, experiment: str, method: str) -> Me
         departures += reference.autoattack(run) if location == layout.AUTOATTACK else []
         if location == layout.ROBUSTNESS:
             flags[seed] = training_flags(training) + evaluation_flags(run)
-        hardware.add(training.record.environment.hardware)
+        hardware[seed] = training.record.environment.hardware
     values = pd.Series({seed: value(run) for seed, run in runs.items()}, dtype=float).dropna()
     tally = metric.startswith("seeds_") or metric == "passes"
     return Measure(
@@ -71,16 +71,8 @@ def trained(evidence: Evidence, metric: str, experiment: str, method: str) -> Me
         tuple(departures),
         _summary(f"{experiment} {method}", flags),
         most=math.inf if metric == "seconds" else 100,
-        timed_on=frozenset(hardware if metric == "seconds" else ()),
+        timed_on=frozenset(hardware.items() if metric == "seconds" else ()),
     )
-
-
-def _uncollapsed(evidence: Evidence, experiment: str, method: str) -> Measure:
-    """Without the seeds that collapsed, unless all did: then collapse is the result."""
-    every = trained(evidence, "accuracy", experiment, method)
-    collapsed = trained(evidence, "seeds_collapsed", experiment, method).values > 0
-    kept = every.values.mask(collapsed.reindex(every.values.index))  # so they still count as run
-    return every if kept.isna().all() else replace(every, values=kept)
 
 
 def _summary(name: str, flags: dict[int, list[str]]) -> tuple[str, ...]:
