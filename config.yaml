@@ -155,6 +155,13 @@ methods:
   dong: {title: Dong’s momentum, steps: 3, step: 1/3, decay: 1, start: zero}
   n_fgsm: {title: N-FGSM, steps: 1, step: 1, start: uniform, noise: 2, project: false}
   standard: {title: Standard training, steps: 0, step: 1, start: zero}
+  # The baselines of later papers, with their published settings. docs/training-methods.md has them.
+  free: {title: Free, kind: free}
+  grad_align: {title: GradAlign, kind: grad_align}
+  atta: {title: ATTA, kind: atta}
+  fgsm_mep: {title: FGSM-MEP, kind: fgsm_mep}
+  nuat: {title: NuAT, kind: nuat}
+  trades: {title: TRADES, kind: trades}
 
 tables:
   mirp_table1: {experiment: cifar10, methods: [mirp, momentum, fgsm, pgd]}

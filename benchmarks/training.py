@@ -56,7 +56,7 @@ class Baseline:
         cycle = torch.optim.lr_scheduler.CyclicLR(self.sgd, 0, self.recipe.rate, half_way)
         total = torch.zeros((), device=self.device)
         generator = torch.Generator(self.device).manual_seed(0)
-        for batch, classes in shuffled_batches(pixels, labels, size, True, generator):
+        for batch, classes, *_ in shuffled_batches(pixels, labels, size, True, generator):
             images = batch.contiguous() / 255
             loss = self.loss(images + self.perturbation(images, classes), classes)
             self.sgd.zero_grad()

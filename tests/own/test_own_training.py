@@ -11,7 +11,7 @@ from advrepro.core.errors import InputError
 from advrepro.models.settings import Network
 from advrepro.runs.kinds import AdversarialTraining
 from advrepro.runs.saved_state import SavedState
-from advrepro.training.own_method import OwnTrainer
+from advrepro.training.coded_method import CodedTrainer
 from advrepro.training.settings import Method, Recipe, Threat
 from advrepro.training.trainer import Trainer
 
@@ -26,7 +26,7 @@ def trainer_for(seed=0, **method):
     images = seeded(lambda: torch.randint(256, (24, 3, 8, 8), dtype=torch.uint8))
     threat = Threat(method=Method(**method), radius=0.03)
     torch.manual_seed(seed)
-    kind = OwnTrainer if "code" in method else Trainer
+    kind = CodedTrainer if "code" in method else Trainer
     return kind(model, images, torch.arange(24) % 10, RECIPE, threat, seed, False, True)
 
 

@@ -10,7 +10,7 @@ from toys import seeded
 
 from advrepro.models.preact import Block, preact_resnet18
 from advrepro.models.small import LeNet
-from advrepro.training.batches import crop_and_flip, shuffled_batches
+from advrepro.training.batches import Crop, shuffled_batches
 from advrepro.training.optimiser import Optimiser, schedule
 from advrepro.training.settings import Method, Recipe, Threat
 from advrepro.training.trainer import Trainer
@@ -92,14 +92,18 @@ def test_augmentation_draws_every_crop_and_mirror_and_nothing_else():
     padded = pad(image[0], [4] * 4)
     crops = [padded[:, top : top + 9, left : left + 9] for top in range(9) for left in range(9)]
     expected = {tuple(x.flatten().tolist()) for crop in crops for x in (crop, crop.flip(2))}
-    drawn = crop_and_flip(image.expand(3000, -1, -1, -1), torch.Generator().manual_seed(0))
+    drawn = Crop.random(3000, torch.Generator().manual_seed(0)).apply(
+        image.expand(3000, -1, -1, -1)
+    )
     assert {tuple(x.flatten().tolist()) for x in drawn} == expected
 
 
 def test_an_epoch_shows_each_image_once_with_its_label():
     labels = torch.arange(21)
     images = labels.to(torch.uint8).view(21, 1, 1, 1)
-    batches = list(shuffled_batches(images, labels, 8, False, torch.Generator().manual_seed(0)))
+    drawn = list(shuffled_batches(images, labels, 8, False, torch.Generator().manual_seed(0)))
+    assert all(torch.equal(each.pixels, images[each.indices]) for each in drawn)
+    batches = [each[:2] for each in drawn]
     assert [len(y) for _, y in batches] == [8, 8, 5]
     assert all(torch.equal(x.flatten().long(), y) for x, y in batches)
     assert torch.equal(torch.cat([y for _, y in batches]).sort().values, labels)

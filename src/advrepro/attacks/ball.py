@@ -67,9 +67,16 @@ class Ball(NamedTuple):
         """Uniform in the cube or, in L2, on the sphere, where nearly all of that ball lies."""
         size = NOISE_WINDOWS + images.shape[1:].numel()
         if self.norm == "linf":
-            return self.radius * noise_like(images, 2 * torch.rand(size, generator=generator) - 1)
-        normal = noise_like(images, torch.randn(size, generator=generator))
-        return self.radius * self.steepest(normal)
+            return self.scaled(noise_like(images, 2 * torch.rand(size, generator=generator) - 1))
+        return self.scaled(noise_like(images, torch.randn(size, generator=generator)))
+
+    def scaled(self, noise: Tensor) -> Tensor:
+        """Noise on [-1, 1], stretched to fill the cube or to reach the sphere."""
+        return self.radius * (noise if self.norm == "linf" else self.steepest(noise))
+
+    def whole(self, like: Tensor) -> "Ball":
+        """The least ball of this norm that holds every image, wherever its centre is."""
+        return Ball(float(self.length(torch.ones_like(like[:1]))), self.norm)
 
 
 def ball_of(attack: Bounded) -> Ball:

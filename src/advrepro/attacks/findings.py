@@ -9,7 +9,7 @@ class MaskingChecks(BaseModel):
     images: int
     # Between two passes, as a share of the largest logit.
     output_noise: float = 0.0  # only in records of format 1: a random model is now refused
-    radii: list[float]  # rising, from the evaluation's own to 1, which allows any image
+    radii: list[float]  # rising, from the evaluation's own to one that allows any image
     accuracies: list[float]  # the share that PGD leaves at each
 
 

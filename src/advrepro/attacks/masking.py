@@ -2,6 +2,7 @@
 
 from torch import Tensor, nn
 
+from advrepro.attacks.ball import ball_of
 from advrepro.attacks.evaluation import evaluate
 from advrepro.attacks.findings import MaskingChecks
 from advrepro.attacks.pgd import PGD
@@ -22,9 +23,11 @@ def check_masking(
     precision: Precision,
 ) -> MaskingChecks:
     images, labels = images[:IMAGES], labels[:IMAGES]
-    radii = sorted({1.0, *(min(factor * attack.radius, 1.0) for factor in GROWTH)})
+    most = ball_of(attack).whole(images).radius
+    radii = sorted({most, *(min(factor * attack.radius, most) for factor in GROWTH)})
     attacks = [
-        PGD(radius=radius, step_size=radius / 10, steps=STEPS, keep="first") for radius in radii
+        PGD(radius=radius, norm=attack.norm, step_size=radius / 10, steps=STEPS, keep="first")
+        for radius in radii
     ]
     outcomes = [evaluate(model, images, labels, x, seed, precision=precision) for x in attacks]
     return MaskingChecks(

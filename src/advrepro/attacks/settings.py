@@ -10,6 +10,7 @@ from advrepro.core.fields import (
     USUAL_STEP,
     Count,
     NonNegative,
+    Norm,
     Order,
     Positive,
     Real,
@@ -51,7 +52,7 @@ class Aimable(AttackBase):
 class Bounded(AttackBase):
     """An attack that keeps within a ball."""
 
-    norm: Literal["linf", "l2"] = "linf"
+    norm: Norm = "linf"
     radius: NonNegative
 
     @field_validator("radius", "step_size", check_fields=False)

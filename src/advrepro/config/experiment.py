@@ -2,10 +2,10 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from advrepro.attacks.settings import AttackSettings
-from advrepro.core.fields import CountOrAll, Name, PixelDistance, Settings
+from advrepro.core.fields import CountOrAll, Name, NonNegative, Norm, Settings, check_pixel_scale
 from advrepro.data.settings import ANY_CLASS, DataSettings
 from advrepro.models.settings import Network
 from advrepro.training.settings import Check, Recipe
@@ -31,7 +31,8 @@ class Experiment(Settings):
     transfer: Name | None = None  # the attack whose images every network is shown
     # Adversarial training.
     methods: tuple[Name, ...] = ()
-    radius: PixelDistance | None = None
+    norm: Norm = "linf"
+    radius: NonNegative | None = None
     probe: Check | None = None  # after each epoch; logged, and never used to choose anything
     evaluation: Check | None = None
     compile: bool = False
@@ -58,6 +59,11 @@ class Experiment(Settings):
             now[name] = dict(now[name]) | values if nested else values
         return self.model_validate(now)
 
+    @field_validator("radius")
+    @classmethod
+    def _must_suit_pixels(cls, radius: float | None, others: ValidationInfo) -> float | None:
+        return check_pixel_scale(radius) if radius and others.data.get("norm") == "linf" else radius
+
     @model_validator(mode="after")
     def _must_be_complete(self) -> Self:
         if bool(self.network) == bool(self.networks):
@@ -79,6 +85,10 @@ class Experiment(Settings):
 
     @model_validator(mode="after")
     def _all_settings_must_act(self) -> Self:
+        if not self.is_robust and self.norm != "linf":
+            raise ValueError("norm: is that of adversarial training. Give each attack its own")
+        if not self.is_robust and self.recipe and self.recipe.best_epoch_on:
+            raise ValueError("recipe.best_epoch_on: chooses by robustness, so it needs a radius")
         if self.transfer and self.transfer not in self.attacks:
             raise ValueError(f"transfer: must name one of the attacks ({', '.join(self.attacks)})")
         if self.transfer and len(self.networks) < 2 and len(self.methods) < 2:

@@ -1,6 +1,9 @@
 """The whole configuration: the papers' experiments, and where and how to run them."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import product
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import ConfigDict, Field, ValidationError, model_validator
@@ -70,6 +73,18 @@ class AutoAttackTable(TrainingTable):
     images: Count  # the first of those that PGD is run on
 
 
+@contextmanager
+def _within(where: str) -> Iterator[None]:
+    """For settings that are validated only once they are merged over others."""
+    try:
+        yield
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise ValueError(
+            f"{'.'.join(map(str, [where, *problem['loc']]))}: {problem['msg']}"
+        ) from None
+
+
 def _check_ranges(where: str, attacks: dict[str, Any], key: str, ranges: dict[str, Range]) -> None:
     if key not in attacks:
         raise ValueError(f"{where}: is not among the attacks ({', '.join(attacks)})")
@@ -137,6 +152,10 @@ class Config(Settings):
         own = self.methods[method].radius
         return self.experiment(experiment).radius or 0 if own is None else own
 
+    def _trains_with(self, name: str, method: str) -> bool:
+        audited = {str(key): each for key, each in self.audit.training.items()}.get(name, ())
+        return method in (*self.methods_of(name), *audited)
+
     def victim_seed(self, name: str) -> int:
         number = int(name.removeprefix(RETRAINED)) if name.startswith(RETRAINED) else 0
         return (self.seed + number) % 2**32
@@ -152,6 +171,11 @@ class Config(Settings):
                     f"{name}: a paper's tables need this to be {what}. For anything else, add an "
                     "experiment under a name of your own"
                 )
+            if experiment.norm != "linf":
+                raise ValueError(
+                    f"{name}.norm: the paper's tables are in linf. For l2, add an experiment under "
+                    "a name of your own"
+                )
         for name in self.experiments.keys() - PAPERS_EXPERIMENTS.keys():
             if name == HELD_OUT or name.startswith(RETRAINED):
                 raise ValueError(f"{name}: the audit uses this name; choose another")
@@ -161,12 +185,8 @@ class Config(Settings):
 
     @model_validator(mode="after")
     def _the_audit_must_fit_the_experiments(self) -> Self:
-        try:
+        with _within("audit.held_out"):
             self.experiment(HELD_OUT)
-        except ValidationError as error:
-            problem = error.errors()[0]
-            where = ".".join(map(str, problem["loc"]))
-            raise ValueError(f"audit.held_out.{where}: {problem['msg']}") from None
         for name in ("mnist", "pets"):
             sizes = getattr(self.audit, name)
             for key, ranges in (sizes.tune if sizes else {}).items():
@@ -186,6 +206,10 @@ class Config(Settings):
                     f"{key}: {', '.join(sorted(unknown))} is not among the "
                     f"methods ({', '.join(self.methods)})"
                 )
+        for name, method in product(self.experiments, self.methods):
+            if (recipe := self.experiments[name].recipe) and self._trains_with(name, method):
+                with _within(f"methods.{method}.recipe"):
+                    self.methods[method].fitted(recipe)
         if not isinstance(self.experiments["pets"].attacks.get("fogdm"), FOGDMSettings):
             raise ValueError(
                 "pets.attacks.fogdm: cannot be removed or change its kind, because Figures 7 and 8 "

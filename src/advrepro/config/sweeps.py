@@ -42,7 +42,9 @@ def _swept(entry: Nested) -> Iterator[tuple[Keys, list[Any]]]:
         if keys[-1] == "sweep" and keys[:-1]:
             yield keys[:-1], values
         # A user's own code may take a real list, so there a sweep has to be marked as one.
-        elif "arguments" not in keys and any(as_number(value) is not None for value in values):
+        elif {"arguments", "drops_at"}.isdisjoint(keys) and any(
+            as_number(value) is not None for value in values
+        ):
             yield keys, values
 
 
@@ -101,7 +103,9 @@ def _meaning(value: object) -> float | str:
 
 
 def _key_label(keys: Keys) -> str:
-    return " ".join(str(key) for key in keys if key != "arguments").replace("_", " ")
+    return " ".join(str(key) for key in keys if key not in ("arguments", "recipe")).replace(
+        "_", " "
+    )
 
 
 def _label(value: object) -> str:

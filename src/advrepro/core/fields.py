@@ -153,6 +153,7 @@ Seeds = Annotated[tuple[Seed, ...], Field(min_length=1, max_length=100)]
 Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_.-]*$", max_length=200)]
 Folder = Annotated[Path, BeforeValidator(_read_folder)]
 
+Norm = Literal["linf", "l2"]
 Device = Literal["auto", "cpu", "cuda"]
 # Of a network on a GPU. auto is float16, except for an attack whose results that would change.
 Precision = Literal["auto", "float16", "float32"]

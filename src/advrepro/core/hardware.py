@@ -66,6 +66,13 @@ def uses_half(device: torch.device, precision: Precision) -> bool:
     return device.type == "cuda" and precision != "float32"
 
 
+def has_bfloat16(device: torch.device) -> bool:
+    """In its own instructions. Emulated, it is slower than float32."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return any(map(torch.cpu.get_capabilities().get, ("avx512_bf16", "amx_bf16", "bf16")))
+
+
 class Stopwatch:
     """Adds up wall time, waiting for the device at both ends."""
 

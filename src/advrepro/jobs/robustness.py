@@ -1,5 +1,7 @@
 """Evaluate a trained network under PGD with restarts, by two rules, and under Sieve."""
 
+from contextlib import suppress
+
 import pandas as pd
 import torch
 from torch import Tensor
@@ -10,6 +12,8 @@ from advrepro.attacks.sieve import Sieve
 from advrepro.core.errors import NonFiniteModelError
 from advrepro.core.progress import log
 from advrepro.jobs.command import run
+from advrepro.models.build import load_trained
+from advrepro.models.weights import has_best
 from advrepro.runs.job import Job, Part
 from advrepro.runs.kinds import Robustness
 from advrepro.runs.samples import NO_ANSWER, as_tensors, draw
@@ -34,15 +38,19 @@ def under_both_rules(job: Job[Robustness], images: Tensor, labels: Tensor) -> Pa
     return Part(table, strict.dtype, costs)
 
 
-def sieved(job: Job[Robustness], images: Tensor, labels: Tensor) -> Part:
-    sieve = Sieve(radius=job.run.attack.radius)
+def sieved(job: Job[Robustness], images: Tensor, labels: Tensor, best: bool = False) -> Part:
+    """The answers before and after Sieve, of the last epoch's network or of the best one's."""
+    sieve = Sieve(radius=job.run.attack.radius, norm=job.run.attack.norm)
+    model = load_trained(job.run.network, job.data, job.weights, job.device, best) if best else None
 
     def work(chunk: slice) -> Part:
         # Its batches dwindle, and compiled code would pad them all.
-        outcome = job.evaluate(images[chunk], labels[chunk], sieve, compile=False)
-        return Part(pd.DataFrame({"sieve": outcome.predicted}), outcome.dtype, outcome.facts())
+        outcome = job.evaluate(images[chunk], labels[chunk], sieve, model, compile=False)
+        answers = pd.DataFrame({"clean": outcome.clean, "sieve": outcome.predicted})
+        return Part(answers, outcome.dtype, outcome.facts())
 
-    return job.in_chunks(work, images, sieve, "images under Sieve")
+    noun = "images under Sieve, at the best epoch" if best else "images under Sieve"
+    return job.in_chunks(work, images, sieve, noun)
 
 
 def main(job: Job[Robustness]) -> None:
@@ -54,12 +62,17 @@ def main(job: Job[Robustness]) -> None:
         table[RULES], dtype, facts = job.in_chunks(
             lambda chunk: under_both_rules(job, sources[chunk], labels[chunk]), sources, attack
         )
-        table[["sieve"]], _, facts["sieve"] = sieved(job, sources, labels)
+        answers, _, facts["sieve"] = sieved(job, sources, labels)
+        table["sieve"] = answers["sieve"]
         precision = job.compute.precision
         facts["masking"] = check_masking(job.model, sources, labels, attack, seed, precision)
     except NonFiniteModelError:
         log.info("training diverged, so the network has no answer for any image")
         table[[*RULES, "sieve"]], dtype, facts = NO_ANSWER, torch.float32, {}
+    if has_best(job.weights):
+        table[["best_clean", "best_sieve"]] = NO_ANSWER
+        with suppress(NonFiniteModelError):
+            table[["best_clean", "best_sieve"]] = sieved(job, sources, labels, best=True).table
     for rule in (*RULES, "sieve"):
         log.info("%s: %.2f%%", rule, 100 * (table[rule] == table["label"]).mean())
     job.save(Part(table, dtype, facts))

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import torch
 from torch import nn
@@ -15,7 +16,7 @@ from advrepro.core.errors import InputError
 from advrepro.core.hardware import Stopwatch, uses_half
 from advrepro.core.progress import log
 from advrepro.data.checkpoints import CHECKPOINTS
-from advrepro.data.dataset import read_split
+from advrepro.data.dataset import Split, read_split
 from advrepro.jobs.command import run
 from advrepro.models.blueprint import Blueprint
 from advrepro.models.build import build, standardised
@@ -27,12 +28,14 @@ from advrepro.runs.job import Job, Part
 from advrepro.runs.kinds import Victim
 from advrepro.runs.samples import as_tensors, draw
 from advrepro.runs.saved_state import SavedState
-from advrepro.training.own_method import OwnTrainer
+from advrepro.training.best_epoch import BestEpoch
+from advrepro.training.coded_method import CodedTrainer
 from advrepro.training.probe import accuracies
-from advrepro.training.settings import Recipe
+from advrepro.training.settings import Check, Recipe
 from advrepro.training.trainer import Trainer
 
 COLUMNS = ["epoch", "loss", "train_accuracy", "clean_accuracy", "robust_accuracy", "seconds"]
+CHOOSING = Check(steps=10)  # the attack by which the best epoch is chosen
 Row = dict[str, float]
 
 
@@ -45,33 +48,56 @@ def main(job: Job[Victim]) -> None:
     if not network.is_shipped:
         try_out(model, network, job.images, job.device, as_it_is=not trains)
     history: list[Row] = []
-    dtype = torch.float32
+    dtype, best = torch.float32, None
     if trains:
         warmup = Stopwatch(job.device)
         with warmup.running():
-            trainer = _trainer(job, model)
+            train, best = _training_images(job)
+            trainer = _trainer(job, model, train)
             trainer.warm_up()
-        history = _train(trainer, _prober(job, model), job.saved)
+        quirk = trainer.recipe.standardise_in_training
+        model = trainer.result.get_submodule("1" if quirk else "")
+        history = _train(trainer, _prober(job, model, best), best, job.saved)
         facts |= {"passes": trainer.passes(), "warmup_seconds": warmup.seconds}
-        dtype = torch.float16 if trainer.half else dtype
+        dtype = trainer.dtype
     blueprint = Blueprint(network, job.data, model.head if isinstance(model, Fitted) else None)
-    save_weights(model, job.weights, **blueprint.notes())
+    save_weights(
+        model,
+        job.weights,
+        (best.weights or model.state_dict()) if best else None,
+        **blueprint.notes(),
+    )
     facts["seconds"] = sum(row["seconds"] for row in history)
-    job.save(Part(pd.DataFrame(history, columns=COLUMNS), dtype, facts))
+    columns = [*COLUMNS, "held_out_accuracy"] if best else COLUMNS
+    job.save(Part(pd.DataFrame(history, columns=columns), dtype, facts))
 
 
-def _trainer(job: Job[Victim], model: nn.Module) -> Trainer:
+def _training_images(job: Job[Victim]) -> tuple[Split, BestEpoch | None]:
+    """Less any that are held out to choose the best epoch, which are the same for every seed."""
+    train, recipe, threat = read_split(job.images, "train"), job.run.recipe, job.run.threat
+    if not (recipe and threat and (count := recipe.best_epoch_on)):
+        return train, None
+    if 2 * count > len(train):
+        raise InputError(
+            f"recipe.best_epoch_on: {count:,} is over half of the {len(train):,} training images."
+        )
+    held, rest = np.split(train.shuffled(seed=0), [count])
+    attack = CHOOSING.attack(threat.radius, threat.norm)
+    best = BestEpoch(*as_tensors(train.take(held)), attack, job.compute.precision)
+    return train.take(np.sort(rest)), best
+
+
+def _trainer(job: Job[Victim], model: nn.Module, train: Split) -> Trainer:
     recipe, threat, device = job.run.recipe, job.run.threat, job.device
     assert recipe
-    own_method = bool(threat and threat.method.code)
-    # A user's method takes its own gradients, which float16 would flush to zero unless scaled.
-    half = uses_half(device, job.compute.precision) and not own_method
+    coded = bool(threat and threat.method.is_coded)
+    # Such a method takes its own gradients, which float16 would flush to zero unless scaled.
+    half = uses_half(device, job.compute.precision) and not coded
     torch.backends.cudnn.allow_tf32 = half
-    train = read_split(job.images, "train")
     pixels, labels = (torch.from_numpy(x).to(device) for x in (train.images, train.labels))
     trained = standardised(model, recipe.standardise_in_training).to(device)
-    plain = own_method or job.run.network.origin != "built_in"
-    kind = OwnTrainer if own_method else Trainer
+    plain = bool(threat and threat.method.code) or job.run.network.origin != "built_in"
+    kind = CodedTrainer if coded else Trainer
     return kind(trained, pixels, labels, recipe, threat, job.run.seed, half, plain)
 
 
@@ -84,18 +110,28 @@ def _checked(network: Network, file: Path) -> dict[str, str]:
     return {file.name: checksum_of(file)}
 
 
-def _train(trainer: Trainer, measure: Callable[[], Row], saved: SavedState) -> list[Row]:
+def _train(
+    trainer: Trainer, measure: Callable[[], Row], best: BestEpoch | None, saved: SavedState
+) -> list[Row]:
     """A row for each epoch, including those of an earlier attempt."""
     history: list[Row] = []
     if progress := saved.load():
         history = progress["history"]
         trainer.restore(progress["trainer"])
+        if best:
+            best.accuracy, best.weights = progress["best"]
         log.info("resuming after epoch %d", len(history))
     while not (history and _is_last(history[-1], trainer.recipe)):
         row = _epoch(trainer, measure)
         history.append({"epoch": len(history) + 1, **row})
         if state := trainer.state():
-            saved.keep({"history": history, "trainer": state})
+            saved.keep(
+                {
+                    "history": history,
+                    "trainer": state,
+                    "best": best and [best.accuracy, best.weights],
+                }
+            )
         numbers = ", ".join(f"{name} {value:.3f}" for name, value in row.items())
         log.info("epoch %d of %d: %s", len(history), trainer.recipe.epochs, numbers)
     return history
@@ -114,13 +150,14 @@ def _is_last(row: Row, recipe: Recipe) -> bool:
     return row["epoch"] == recipe.epochs or good_enough or not math.isfinite(row["loss"])
 
 
-def _prober(job: Job[Victim], model: nn.Module) -> Callable[[], Row]:
+def _prober(job: Job[Victim], model: nn.Module, best: BestEpoch | None) -> Callable[[], Row]:
     probe, threat = job.run.probe, job.run.threat
     if not (probe and threat):
         return dict
     _, sample = draw(job.images, "test", probe.images, seed=0)
-    attack = probe.attack(threat.radius)
-    return partial(accuracies, model, *as_tensors(sample), attack, job.compute.precision)
+    attack = probe.attack(threat.radius, threat.norm)
+    watch = partial(accuracies, model, *as_tensors(sample), attack, job.compute.precision)
+    return (lambda: watch() | {"held_out_accuracy": best.consider(model)}) if best else watch
 
 
 if __name__ == "__main__":

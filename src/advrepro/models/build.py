@@ -13,6 +13,7 @@ from advrepro.models.built_in import built_in
 from advrepro.models.own import own_architecture, own_model
 from advrepro.models.settings import Network
 from advrepro.models.standardise import standardised as standardised
+from advrepro.models.weights import read_weights
 
 CPU = torch.device("cpu")
 
@@ -47,11 +48,15 @@ def _pretrained(network: Network, checkpoint: Path) -> dict[str, Tensor]:
 
 
 def load_trained(
-    network: Network, data: DataRecord, weights: Path, device: torch.device = CPU
+    network: Network,
+    data: DataRecord,
+    weights: Path,
+    device: torch.device = CPU,
+    best: bool = False,
 ) -> nn.Module:
     if network.is_shipped:
         model = build(network, data, device=device)
     else:
         model = own_architecture(network, data, head_in(weights) or len(data.classes), device)
-    model.load_state_dict(load_file(weights))
+    model.load_state_dict(read_weights(weights, best))
     return model

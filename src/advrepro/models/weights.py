@@ -3,13 +3,16 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from safetensors.torch import save_file
+from safetensors import safe_open
+from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
 from advrepro.core.errors import InputError
 from advrepro.core.files import atomically
 from advrepro.core.progress import log
 from advrepro.models.matching import some
+
+BEST = "best_epoch."  # before the keys of that epoch's weights, which lie beside the last one's
 
 
 def head_of(model: nn.Module) -> nn.Module:
@@ -18,11 +21,24 @@ def head_of(model: nn.Module) -> nn.Module:
     return ([each for each in layers if isinstance(each, nn.Linear | nn.Conv2d)] or layers)[-1]
 
 
-def save_weights(model: nn.Module, file: Path, **notes: str) -> None:
+def save_weights(
+    model: nn.Module, file: Path, best: Mapping[str, Tensor] | None = None, **notes: str
+) -> None:
     """As copies, because safetensors refuses tensors that are strided or that share memory."""
-    tensors = {key: x.to("cpu", copy=True).contiguous() for key, x in model.state_dict().items()}
+    tensors = dict(model.state_dict()) | {BEST + key: x for key, x in (best or {}).items()}
+    tensors = {key: x.to("cpu", copy=True).contiguous() for key, x in tensors.items()}
     with atomically(file) as draft:
         save_file(tensors, draft, metadata=notes or None)
+
+
+def read_weights(file: Path, best: bool = False) -> dict[str, Tensor]:
+    tensors = load_file(file).items()
+    return {key.removeprefix(BEST): x for key, x in tensors if key.startswith(BEST) == best}
+
+
+def has_best(file: Path) -> bool:
+    with safe_open(file, "pt") as opened:
+        return any(key.startswith(BEST) for key in opened.keys())  # noqa: SIM118
 
 
 def other_head(model: nn.Module, weights: Mapping[str, Tensor]) -> int | None:

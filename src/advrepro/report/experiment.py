@@ -25,6 +25,11 @@ from advrepro.runs.results import Evaluated, Result
 
 ACCURACY = Column("", "accuracy")
 OF_TRAINING = [Column("PGD", "accuracy_strict"), SIEVE._replace(heading="Sieve")]
+OF_TRAINING += [
+    Column("Best epoch, number", "best_epoch"),
+    Column("Best epoch, clean", "best_clean_accuracy", interval=False),
+    Column("Best epoch, Sieve", "best_accuracy_sieve"),
+]
 # Beside an attack's accuracy, where it has them.
 FURTHER = {"on_target": "on target", "median_l2": "median L2"}
 TARGETS = {"random": "a random wrong class", "least_likely": "the least likely class"}
@@ -94,7 +99,7 @@ def a_row_for_each_network(item: Item, table: pd.DataFrame) -> Display:
         ]
     shown += [(column, "") for column in COSTS if item.seeds]
     rows = []
-    for entry, numbers in zip(item.entries, networks, strict=True):
+    for entry, numbers in sorted(zip(item.entries, networks, strict=True), key=_rank):
         found: dict[tuple[str, str], Number] = {
             (each.get(by_attack, ""), each["metric"]): each for each in numbers.to_dict("records")
         }
@@ -125,8 +130,8 @@ def caption(item: Item, results: Path) -> str:
     if item.seeds and not item.draw:
         text += (
             f" PGD is {captions.evaluations(item, results)}, and an image is lost if any iterate "
-            f"is misclassified. Sieve has the same images and radius. Seconds and passes are "
-            "those of training. "
+            f"is misclassified. Sieve has the same images and radius, and ranks the rows. "
+            "Seconds and passes are those of training. "
             f"{captions.training_times(item, results)}"
         )
     runs = {key: attack_runs(item, item.entries[0], key, results)[0] for key in item.attacks}
@@ -169,6 +174,12 @@ def _trainings(item: Item, entry: Entry, results: Path) -> list[Result]:
 
 def _network_key(entry: Entry, trained: Result) -> str:
     return entry.experiment.partition("/")[2] or Victim.of(trained.record).network.short_name
+
+
+def _rank(row: tuple[Entry, pd.DataFrame]) -> float:
+    """Training methods are ranked by Sieve, because PGD flatters some more than others."""
+    _, numbers = row
+    return -numbers.value[numbers.metric == SIEVE.metric].sum()
 
 
 def _row_keys(item: Item) -> list[str]:

@@ -62,6 +62,7 @@ def experiment_items(config: Config, name: str) -> Iterator[Item]:
         )
     if robust:
         yield Item(name=f"{name}_epochs", **EPOCHS, **table.model_dump(include=SELECTION))
+        yield Item(name=f"{name}_cost", **COST, **table.model_dump(include=SELECTION))
 
 
 SELECTION = {"scale", "entries", "seeds"}
@@ -73,6 +74,16 @@ EPOCHS = {
     "caption": "advrepro.report.captions.epochs",
     "draw": "advrepro.report.seeds.draw_epochs",
     "per_page": 30,
+}
+COST = {
+    "title": "Robust accuracy against the cost of training {}",
+    "guide": "A solid mark is a method’s mean, and a hollow one is a single seed. Passes are per "
+    "image and epoch. A dagger marks a method that is flagged in the table of these runs. The "
+    "vertical axis need not begin at zero.",
+    "runs": (layout.TRAINING, layout.ROBUSTNESS),
+    "caption": "advrepro.report.captions.training",
+    "draw": "advrepro.report.seeds.draw_cost",
+    "per_page": 24,
 }
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from statistics import fmean
 
 import pandas as pd
 
@@ -16,7 +17,11 @@ from advrepro.runs.results import Result, victim_run
 
 # For each accuracy of the second paper, the column of predictions that it scores.
 PREDICTIONS = {"accuracy": "wong", "accuracy_strict": "strict", "clean_accuracy": "clean"}
-PREDICTIONS[SIEVE.metric] = "sieve"
+PREDICTIONS |= {
+    SIEVE.metric: "sieve",
+    "best_clean_accuracy": "best_clean",
+    "best_accuracy_sieve": "best_sieve",
+}
 
 
 @dataclass(frozen=True)
@@ -82,9 +87,15 @@ def trainings(item: Item, results: Path) -> Iterator[Measured]:
         found = seed_accuracies([run.rows for run in evaluations], PREDICTIONS)
         found["seconds"] = over_seeds([Estimate(run.record.seconds) for run in trained])
         found["passes"] = Estimate(trained[0].record.passes)  # set by the method, not the seed
+        if "held_out_accuracy" in trained[0].rows:
+            found["best_epoch"] = Estimate(fmean(map(_best_epoch, trained)))
         flags = seed_flags(item.seeds, trained, evaluations)
         first, seeds = evaluations[0], {SIEVE.metric: sum("sieve" in x.rows for x in evaluations)}
         yield Measured(entry, found, flags, first, len(first.rows), seeds=seeds)
+
+
+def _best_epoch(run: Result) -> int:
+    return int(run.rows.held_out_accuracy.fillna(0).argmax()) + 1
 
 
 def shared(flags: list[str]) -> list[str]:

@@ -73,7 +73,9 @@ class Point(NamedTuple):
 
 
 def draw_cost(item: Item, results: Path) -> Figure:
-    points = [_point(entry, item.seeds, results) for entry in item.entries]
+    checks = (Result(results, each) for each in item.filled([layout.ROBUSTNESS]))
+    column = "sieve" if all("sieve" in run.rows for run in checks) else "wong"  # as in format 1
+    points = [_point(entry, item.seeds, results, column) for entry in item.entries]
     points.sort(key=lambda point: -point.centre[1])
     # Networks with no robustness get an axis of their own, or the others would be one blot.
     strong = sum(point.centre[1] >= points[0].centre[1] / 2 for point in points)
@@ -84,11 +86,11 @@ def draw_cost(item: Item, results: Path) -> Figure:
     for axes, group in zip(panels, groups, strict=True):
         _draw_points(axes, group)
     panels[-1].set(xlabel="Seconds of training", xlim=(0, None))
-    figure.supylabel("Robust accuracy (%)", fontsize=9)
+    figure.supylabel(f"Accuracy under {'Sieve' if column == 'sieve' else 'PGD'} (%)", fontsize=9)
     return figure
 
 
-def _point(entry: Entry, seeds: tuple[int, ...], results: Path) -> Point:
+def _point(entry: Entry, seeds: tuple[int, ...], results: Path, column: str) -> Point:
     trained = seed_runs(results, layout.TRAINING, entry, seeds)
     checks = seed_runs(results, layout.ROBUSTNESS, entry, seeds)
     dagger = "†" if seed_flags(seeds, trained, checks) else ""
@@ -96,7 +98,7 @@ def _point(entry: Entry, seeds: tuple[int, ...], results: Path) -> Point:
     return Point(
         f"{shortened(entry.title, 30)}{dagger} ({passes:.3g} pass{'es' * (passes != 1)})",
         [run.record.seconds for run in trained],
-        [accuracy(run.rows, "wong").value for run in checks],
+        [accuracy(run.rows, column).value for run in checks],
     )
 
 

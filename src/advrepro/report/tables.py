@@ -77,7 +77,7 @@ def formatted(metric: str, value: float) -> str:
         return fixed(value, 2 if value < 10 else 1 if value < 100 else 0)
     if metric.endswith("difference"):
         return f"{value:+.2f}".replace("-", "−") if round(value, 2) else "0.00"
-    if metric in ("passes", "collapsed"):
+    if metric in ("passes", "collapsed", "best_epoch"):
         return fixed(value, 1).removesuffix(".0")
     return fixed(value, 3 if metric == "ssim" else 1)
 

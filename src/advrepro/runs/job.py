@@ -85,12 +85,21 @@ class Job(Generic[R]):
         assert isinstance(self.run, OnNetwork)
         return load_trained(self.run.network, self.data, self.weights, self.device).eval()
 
-    def evaluate(self, images: Tensor, labels: Tensor, attack: Any, **options: Any) -> Outcome:
+    def evaluate(
+        self,
+        images: Tensor,
+        labels: Tensor,
+        attack: Any,
+        model: nn.Module | None = None,
+        **options: Any,
+    ) -> Outcome:
         assert isinstance(self.run, OnNetwork)
         compile = self.compute.compile and self.device.type == "cuda"
         usual = {"device": self.device, "precision": self.compute.precision, "compile": compile}
         options = usual | {"journal": self.journal} | options
-        return evaluate(self.model, images, labels, attack, self.run.seed, **options)
+        return evaluate(
+            self.model if model is None else model, images, labels, attack, self.run.seed, **options
+        )
 
     def chunks(self, images: Tensor, attack: Any) -> list[slice]:
         """Sized by the work and not by the clock, so that every run rounds in the same batches."""

@@ -71,14 +71,17 @@ class Victim(OnNetwork):
         return super().fingerprints() | ({"weights": remembered_checksum(file)} if file else {})
 
     def code(self) -> Code:
-        unused = ["training.probe.accuracies"]
+        chooses = self.recipe and self.recipe.best_epoch_on
+        unused = [] if chooses else ["training.probe.accuracies", "training.best_epoch.BestEpoch"]
         if self.threat is None:
             unused.append("training.adversary.perturb")
-        if not (self.threat and self.threat.method.code):
-            unused.append("training.own_method.OwnTrainer")
+        if not (self.threat and self.threat.method.is_coded):
+            unused.append("training.coded_method.CodedTrainer")
         if self.network.is_shipped:
             unused += ["models.own.own_model", "models.own.Fitted", "models.trial.try_out"]
         roots = preparing_code(self.data) if self.data else ()
+        if self.threat and self.threat.method.kind:
+            roots += (self.threat.method.baseline.code,)
         return roots, tuple(f"advrepro.{name}" for name in unused)
 
     def evaluated(self, location: str, seed: int, compile: bool = False) -> dict[str, Any]:

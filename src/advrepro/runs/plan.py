@@ -41,10 +41,16 @@ def training(
     config: Config, name: str, method: str, seed: int, network: str = ""
 ) -> AdversarialTraining:
     location = layout.TRAINING.format(experiment=folder_of(name, network), method=method, seed=seed)
-    threat = Threat(method=config.methods[method], radius=config.radius_of(name, method))
-    own = {"location": location, "seed": seed, "threat": threat}
-    probe = config.experiment(name).probe
-    return AdversarialTraining(**dict(victim(config, name, network)) | own | {"probe": probe})
+    experiment, chosen = config.experiment(name), config.methods[method]
+    assert experiment.recipe
+    threat = Threat(
+        method=chosen.model_copy(update={"recipe": {}}),  # which counts in the run's own
+        radius=config.radius_of(name, method),
+        norm=experiment.norm,
+    )
+    own = {"location": location, "seed": seed, "threat": threat, "probe": experiment.probe}
+    own["recipe"] = chosen.fitted(experiment.recipe)
+    return AdversarialTraining(**dict(victim(config, name, network)) | own)
 
 
 def beside(trained: Victim, ending: str) -> str:
@@ -57,7 +63,7 @@ def robustness(config: Config, trained: AdversarialTraining) -> Robustness:
     assert experiment.evaluation and trained.threat
     return Robustness(
         **trained.evaluated(beside(trained, "robustness"), config.seed, experiment.compile),
-        attack=experiment.evaluation.attack(trained.threat.radius),
+        attack=experiment.evaluation.attack(trained.threat.radius, trained.threat.norm),
         count=experiment.evaluation.images,
     )
 

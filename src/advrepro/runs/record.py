@@ -14,7 +14,7 @@ from advrepro.data.record import DataRecord
 
 class Environment(BaseModel):
     hardware: str  # such as "NVIDIA H100 80GB HBM3" or "AMD EPYC, 2 threads"
-    precision: Literal["float16", "float32", "float64"]  # of the network
+    precision: Literal["bfloat16", "float16", "float32", "float64"]  # of the network
     versions: dict[str, str]
     commit: str | None  # ends in "-dirty" if there were uncommitted changes
 

@@ -9,12 +9,16 @@ from advrepro.core.errors import InputError
 from advrepro.core.hardware import pick_device
 from advrepro.models.blueprint import Blueprint, read_blueprint
 from advrepro.models.build import load_trained
+from advrepro.models.weights import has_best
 from advrepro.runs.kinds import AdversarialTraining, Victim
 from advrepro.runs.record import read_record
 
 
-def load_model(path: str | Path, device: str = "cpu") -> nn.Module:
-    """In eval mode, taking pixels in [0, 1]. `class_names` names its outputs. No code is run."""
+def load_model(path: str | Path, device: str = "cpu", best: bool = False) -> nn.Module:
+    """In eval mode, taking pixels in [0, 1]. `class_names` names its outputs. No code is run.
+
+    `best` takes the best epoch in place of the last, if the recipe chose one.
+    """
     file = Path(path).expanduser()
     try:
         blueprint = read_blueprint(file) or _from_its_run(file)
@@ -30,7 +34,11 @@ def load_model(path: str | Path, device: str = "cpu") -> nn.Module:
             f"{file} is for {blueprint.network.short_name}, and a file of weights may not run "
             "code. Build that model yourself, and load the file's keys that begin with `model.`."
         )
-    model = load_trained(blueprint.network, blueprint.data, file, pick_device(device)).eval()
+    if best and not has_best(file):
+        raise InputError(
+            f"{file} has only its last epoch. recipe.best_epoch_on keeps the best too."
+        )
+    model = load_trained(blueprint.network, blueprint.data, file, pick_device(device), best).eval()
     vars(model)["class_names"] = blueprint.data.classes
     return model
 

@@ -18,22 +18,29 @@ class Carry(NamedTuple):
     momentum: Tensor
 
 
+def ball_for(threat: Threat) -> Ball:
+    return Ball(threat.radius, threat.norm)
+
+
 def project(delta: Tensor, images: Tensor, threat: Threat) -> Tensor:
     """Clip to the ball, then so that the perturbed pixels stay in [0, 1]."""
     if threat.method.project:
-        delta = Ball(threat.radius).clip(delta)
+        delta = ball_for(threat).clip(delta)
     return delta.clamp(-images, 1 - images)
 
 
 def begin(threat: Threat, images: Tensor, carried: Carry, noise: Tensor) -> Carry:
-    """The inner loop's start. `noise` is uniform on the ball."""
+    """The inner loop's start. `noise` is uniform within the radius, pixel by pixel."""
     match threat.method.start:
         case "zero":
             delta = torch.zeros_like(images)
         case "uniform":
+            noise = noise if threat.norm == "linf" else ball_for(threat).scaled(noise)
             delta = project(threat.method.noise * noise, images, threat)
         case "signs":
-            delta = project(threat.method.noise * threat.radius * noise.sign(), images, threat)
+            delta = project(
+                threat.method.noise * ball_for(threat).scaled(noise.sign()), images, threat
+            )
         case "carried":
             delta = carried.delta  # as in Wong's code, not yet clipped to this image's box
     keep = threat.method.carry_momentum
@@ -48,7 +55,7 @@ def perturb(
     noise: Tensor,
 ) -> Carry:
     """Mohandas et al.'s Algorithm 2, for one batch."""
-    method, ball = threat.method, Ball(threat.radius)
+    method, ball = threat.method, ball_for(threat)
     delta, momentum = begin(threat, images, carried, noise)
     for _ in range(method.steps):
         # A NaN would stay in the carried momentum for ever.

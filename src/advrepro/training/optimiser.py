@@ -8,12 +8,14 @@ from torch import Tensor, nn
 from advrepro.models.weights import head_of
 from advrepro.training.settings import Recipe
 
+DROP = 0.1  # the factor of each step down
+
 
 def schedule(recipe: Recipe, steps: int) -> Tensor:
-    """For each step, the share of the peak rate: a triangle, or ones."""
-    if recipe.peak_at is None:
-        return torch.ones(steps)
+    """For each step, the share of the peak rate: a triangle, or steps down from one."""
     progress = torch.arange(steps, dtype=torch.float64) / steps
+    if recipe.peak_at is None:
+        return (DROP ** (progress[:, None] >= progress.new_tensor(recipe.drops_at)).sum(1)).float()
     return torch.minimum(progress / recipe.peak_at, (1 - progress) / (1 - recipe.peak_at)).float()
 
 

@@ -1,18 +1,29 @@
 """How a network is trained, and how it is checked afterwards."""
 
-from collections.abc import Mapping
-from typing import Annotated, Any, Literal, Self
+import math
+from collections.abc import Collection, Mapping
+from inspect import Signature
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
-from pydantic import Field, SerializerFunctionWrapHandler, model_serializer, model_validator
+from pydantic import (
+    Field,
+    SerializerFunctionWrapHandler,
+    TypeAdapter,
+    ValidationError,
+    model_serializer,
+    model_validator,
+)
 
 from advrepro.attacks.settings import PGDSettings
 from advrepro.core.fields import (
     IN_RADII,
     MOST,
     USUAL_STEP,
+    Count,
     CountOrAll,
     InRadii,
     NonNegative,
+    Norm,
     PixelDistance,
     Positive,
     Real,
@@ -27,9 +38,50 @@ from advrepro.core.signatures import check_signature
 from advrepro.core.user_code import Arguments, CodeReference
 from advrepro.models.settings import Standardisation
 
-BATCH = ("model", "images", "labels", "radius")  # what a user's method is called with
+BATCH = ("model", "images", "labels", "radius")  # what a method's code is called with
+EXTRAS = ("progress", "epoch", "indices", "count", "crop", "ball", "criterion", "learn")
 NO_INNER_LOOP = {"steps": 0, "step": 1.0, "start": "zero"}
 INNER_LOOP = {*NO_INNER_LOOP, "noise", "decay", "carry_momentum"}
+
+
+class Baseline(NamedTuple):
+    code: str
+    arguments: dict[str, float]  # as published for CIFAR-10 at 8/255. A step is in radii
+    replays: int = 1
+    rate_factor: float = 1.0  # its published peak rate, over Wong's 0.2
+
+
+HERE = "advrepro.training.baselines"
+BASELINES = {
+    "free": Baseline(f"{HERE}.free.Free", {"step": 1}, replays=8, rate_factor=0.2),
+    "grad_align": Baseline(
+        f"{HERE}.grad_align.GradAlign", {"step": 1, "weight": 0.2}, rate_factor=1.5
+    ),
+    "atta": Baseline(f"{HERE}.atta.ATTA", {"step": 0.015 * 255 / 8, "reset_every": 10}),
+    "fgsm_mep": Baseline(
+        f"{HERE}.fgsm_mep.FGSMMEP",
+        {"step": 1, "weight": 10, "decay": 0.3, "true_share": 0.6, "reset_every": 40},
+    ),
+    "nuat": Baseline(f"{HERE}.nuat.NuAT", {"step": 1, "noise": 0.5, "weight": 4}),
+    "trades": Baseline(
+        f"{HERE}.trades.TRADES", {"steps": 10, "step": 0.007 * 255 / 8, "weight": 6}
+    ),
+}
+ARGUMENT_TYPES: dict[str, Any] = {
+    "steps": Steps,
+    "reset_every": Steps,
+    "true_share": Share,
+    "step": InRadii,
+}
+
+
+def wanted_extras(signature: Signature, given: Collection[str]) -> list[str]:
+    """A parameter that has a default, or is among the `arguments`, is the method's own."""
+    named = {name: signature.parameters[name] for name in EXTRAS if name in signature.parameters}
+    asked = (
+        name for name, each in named.items() if each.default is each.empty or name == "progress"
+    )
+    return [name for name in asked if name not in given]
 
 
 class Recipe(Settings):
@@ -40,17 +92,30 @@ class Recipe(Settings):
     head_rate: Positive | None = None  # for the last linear layer
     # The share of training after which a triangular schedule peaks; none for a constant rate.
     peak_at: Annotated[Real, Field(gt=0, lt=1)] | None = None
+    drops_at: tuple[Share, ...] = ()  # without a peak, the shares after which it falls tenfold
     momentum: Share = 0.9
     momentum_dip: Share = 0.0  # how far momentum has fallen when the rate peaks
     weight_decay: NonNegative = 0.0
     augment: bool = False  # pad by 4, crop and flip
+    label_smoothing: Annotated[Real, Field(ge=0, lt=1)] = 0.0
+    average_weights: bool = False
+    best_epoch_on: Count | None = None  # training images that are held out to choose it
+    bfloat16: bool = False  # where the hardware has it
     stop_at_accuracy: Share | None = None  # on the training images
     # Applied in training and then dropped, as happened to the first paper's LeNet.
     standardise_in_training: Standardisation | None = None
 
+    @model_validator(mode="after")
+    def _one_schedule(self) -> Self:
+        if self.drops_at and (self.peak_at or self.momentum_dip):
+            raise ValueError(
+                "drops_at replaces the triangle, so set peak_at and momentum_dip to null"
+            )
+        return self
+
 
 class Method(Settings):
-    """The inner loop of adversarial training, or a user's `code` in its place."""
+    """The inner loop of adversarial training, or in its place a baseline or a user's `code`."""
 
     title: str = Field(default="", exclude=True)  # not stored, so renaming retrains nothing
     steps: Annotated[Whole, Field(ge=0, le=1000)]  # with 0 and a zero start, the images are clean
@@ -61,6 +126,9 @@ class Method(Settings):
     decay: NonNegative = 0.0  # mu; 0 is plain sign ascent
     carry_momentum: bool = False
     radius: PixelDistance | None = None  # in place of the experiment's, to train and to evaluate
+    replays: Annotated[Whole, Field(gt=0, le=100)] = 1  # of each batch, in that many fewer epochs
+    recipe: dict[str, Any] = Field(default_factory=dict)  # merged over the experiment's
+    kind: Literal["free", "grad_align", "atta", "fgsm_mep", "nuat", "trades"] | None = None
     code: CodeReference | None = None
     arguments: Arguments = Field(default_factory=dict)
 
@@ -69,36 +137,83 @@ class Method(Settings):
     def _code_replaces_the_inner_loop(cls, values: Any) -> Any:
         if not isinstance(values, Mapping):
             return values
-        if values.get("code") is None:
+        # A user's method may have a baseline's name, and so be merged over its `kind`.
+        if values.get("code") or {*NO_INNER_LOOP} <= values.keys():
+            values = {key: value for key, value in values.items() if key != "kind"}
+        if (kind := values.get("kind")) is not None:
+            values = _with_published(str(kind), values)
+        elif values.get("code") is None:
             if values.get("arguments"):
                 raise ValueError("arguments are passed to your own method, so it needs code too")
             return values
         if ours := sorted(INNER_LOOP & values.keys()):
             raise ValueError(
-                f"{', '.join(ours)} cannot be set beside code. Put what your code takes under "
-                "arguments, and give the method a name that no built-in one has"
+                f"{', '.join(ours)} cannot be set beside {'kind' if kind else 'code'}. "
+                "Put what it takes under arguments, and give the method a name that no built-in one has"
             )
         return NO_INNER_LOOP | dict(values)
 
     @model_validator(mode="after")
     def _code_must_take_the_arguments(self) -> Self:
         if self.code:
-            check_signature(self.code, self.arguments, BATCH, offered=["progress"])
+            check_signature(self.code, self.arguments, BATCH, offered=EXTRAS)
         elif self.steps:
             check_reach(self.steps, self.step)
         return self
 
     @model_serializer(mode="wrap")
     def _only_what_acts(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
-        idle = INNER_LOOP if self.code else {"code", "arguments"}
-        return {key: value for key, value in dump(self).items() if key not in idle}
+        idle = INNER_LOOP if self.is_coded else {"arguments"}
+        unset: dict[str, Any] = {
+            "code": None,
+            "kind": None,
+            "recipe": {},
+            "replays": None if self.kind else 1,
+        }
+        dumped = dump(self).items()
+        return {key: x for key, x in dumped if key not in idle and unset.get(key, ...) != x}
+
+    @property
+    def is_coded(self) -> bool:
+        return bool(self.code or self.kind)
+
+    @property
+    def baseline(self) -> Baseline:
+        return BASELINES[str(self.kind)]
+
+    def fitted(self, recipe: Recipe) -> Recipe:
+        """An experiment's recipe, as this method trains by it."""
+        rate = recipe.rate * (self.baseline.rate_factor if self.kind else 1)
+        recipe = Recipe.model_validate(dict(recipe) | {"rate": rate} | self.recipe)
+        return recipe.model_copy(update={"epochs": math.ceil(recipe.epochs / self.replays)})
+
+
+def _with_published(kind: str, values: Mapping[str, Any]) -> Mapping[str, Any]:
+    """A baseline's settings, with the published ones where they give none."""
+    if kind not in BASELINES or not isinstance(given := values.get("arguments", {}), Mapping):
+        return values  # which validation then refuses
+    arguments = BASELINES[kind].arguments
+    if unknown := given.keys() - arguments.keys():
+        raise ValueError(
+            f"arguments: {kind} has no {min(map(str, unknown))}. It has: {', '.join(arguments)}"
+        )
+    checked = {}
+    for name, value in (arguments | dict(given)).items():
+        try:
+            checked[name] = TypeAdapter(ARGUMENT_TYPES.get(name, NonNegative)).validate_python(
+                value
+            )
+        except ValidationError as error:
+            raise ValueError(f"arguments.{name}: {error.errors()[0]['msg']}") from None
+    return {"replays": BASELINES[kind].replays, **values, "arguments": checked}
 
 
 class Threat(Settings):
     """A method together with the radius that it trains against."""
 
     method: Method
-    radius: PixelDistance
+    radius: NonNegative
+    norm: Norm = "linf"
 
 
 class Check(Settings):
@@ -116,8 +231,8 @@ class Check(Settings):
         check_reach(self.steps, self.step)
         return self
 
-    def attack(self, radius: float) -> PGDSettings:
-        step_size = min(self.step * radius, 1.0)
+    def attack(self, radius: float, norm: Norm = "linf") -> PGDSettings:
+        step_size = min(self.step * radius, 1.0) if norm == "linf" else self.step * radius
         return PGDSettings(
-            radius=radius, step_size=step_size, steps=self.steps, restarts=self.restarts
+            radius=radius, norm=norm, step_size=step_size, steps=self.steps, restarts=self.restarts
         )

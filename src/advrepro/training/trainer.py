@@ -2,6 +2,7 @@
 
 from copy import deepcopy
 from functools import partial
+from itertools import islice
 from typing import Any, NamedTuple
 
 import torch
@@ -9,11 +10,15 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
 from advrepro.attacks.speed.replay import Replay
+from advrepro.core.hardware import has_bfloat16
 from advrepro.core.progress import Heartbeat, log_fallback
-from advrepro.training.adversary import Carry, perturb
-from advrepro.training.batches import batch_sizes, shuffled_batches
+from advrepro.training.adversary import Carry, ball_for, perturb
+from advrepro.training.average import Average
+from advrepro.training.batches import Drawn, batch_sizes, shuffled_batches
 from advrepro.training.optimiser import Optimiser, schedule
 from advrepro.training.settings import Recipe, Threat
+
+SETTLING_BATCHES = 50  # of clean images, which give averaged weights their batch norm's statistics
 
 
 class Batch(NamedTuple):
@@ -42,12 +47,18 @@ class Trainer:
     ) -> None:
         self.plain = plain
         self.model = model if plain else model.to(memory_format=torch.channels_last)
-        self.images, self.labels, self.recipe, self.half = images, labels, recipe, half
+        self.images, self.labels, self.recipe = images, labels, recipe
         self.device = device = images.device
+        self.dtype = torch.float16 if half else torch.float32
+        if recipe.bfloat16 and has_bfloat16(device):
+            self.dtype = torch.bfloat16
+        self.criterion = partial(cross_entropy, label_smoothing=recipe.label_smoothing)
+        self.average = Average(self.model) if recipe.average_weights else None
+        self.repeats = threat.method.replays if threat else 1  # of each batch
         self.sizes = batch_sizes(len(images), recipe.batch_size)
-        self.levels = schedule(recipe, recipe.epochs * len(self.sizes)).to(device)
+        self.levels = schedule(recipe, recipe.epochs * len(self.sizes) * self.repeats).to(device)
         self.steps_taken = 0
-        self.optimiser = Optimiser(model, recipe, half)
+        self.optimiser = Optimiser(model, recipe, half=self.dtype == torch.float16)
         self.generator = torch.Generator(device).manual_seed(seed)
         self.totals = torch.zeros(2, device=device)  # loss and right answers, this epoch
         self.threat = threat
@@ -58,7 +69,13 @@ class Trainer:
         self.noise = torch.zeros_like(images[: self.sizes[0]], dtype=torch.float32).contiguous(
             memory_format=torch.channels_last
         )
-        self.carry = Carry(self._draw_noise().clone(), torch.zeros_like(self.noise))
+        start = ball_for(threat).clip(self._draw_noise()) if threat else self._draw_noise()
+        self.carry = Carry(start.clone(), torch.zeros_like(self.noise))
+
+    @property
+    def result(self) -> nn.Module:
+        """The network that is evaluated and saved."""
+        return self.average.model if self.average else self.model
 
     def warm_up(self) -> None:
         """On a GPU, record a step of each size, then undo what those steps changed."""
@@ -82,38 +99,44 @@ class Trainer:
         self.model.train()
         self.totals.zero_()
         heartbeat = Heartbeat()
-        batches = shuffled_batches(
-            self.images, self.labels, self.recipe.batch_size, self.recipe.augment, self.generator
-        )
-        for number, (pixels, labels) in enumerate(batches, 1):
-            if self.threat and self.threat.method.start in ("uniform", "signs"):
-                self._draw_noise()
-            batch = Batch(pixels, labels, self.levels[self.steps_taken])
-            self.replays.get(len(labels), self.step)(batch)
-            self.steps_taken += 1
+        data = self.images, self.labels, self.recipe.batch_size, self.recipe.augment
+        for number, drawn in enumerate(shuffled_batches(*data, self.generator), 1):
+            for _ in range(self.repeats):
+                self._take(drawn, self.levels[self.steps_taken])
+                if self.average:
+                    self.average.update(self.steps_taken)
+                self.steps_taken += 1
             heartbeat(f"batch {number} of {len(self.sizes)}")
-        loss, right = self.totals.tolist()
+        if self.average:
+            # With a generator of its own, so that averaging changes none of the training's batches.
+            fixed = shuffled_batches(*data, torch.Generator(self.device).manual_seed(0))
+            self.average.settle(
+                self._laid_out(x.pixels / 255) for x in islice(fixed, SETTLING_BATCHES)
+            )
+        loss, right = (self.totals / self.repeats).tolist()
         return loss / sum(self.sizes), right / sum(self.sizes)
 
     def step(self, batch: Batch) -> Batch:
         images = batch.pixels / 255
         # One autocast for all of the step's passes, so that the weights are cast only once.
-        with torch.autocast(self.device.type, torch.float16, enabled=self.half):
+        with self._autocast():
             if self.threat:
                 images = images + self._perturbation(self.threat, images, batch.labels)
             logits = self.model(self._laid_out(images))
-            loss = cross_entropy(logits, batch.labels)
-        self._learn(batch, loss, logits)
+            loss = self.criterion(logits, batch.labels)
+        self.optimiser.step(loss, batch.level)
+        self._tally(batch, loss, logits)
         return batch
 
     def passes(self) -> float:
         """Backward passes for each image in an epoch."""
-        return 1 + (self.threat.method.steps if self.threat else 0)
+        return self.repeats * (1 + (self.threat.method.steps if self.threat else 0))
 
     def state(self) -> dict[str, Any]:
         """All that one epoch leaves to the next. The tensors are the trainer's own, not copies."""
         return {
             "model": self.model.state_dict(),
+            "average": self.average and self.average.model.state_dict(),
             "optimiser": self.optimiser.state(),
             "steps_taken": self.steps_taken,
             "carry": list(self.carry),
@@ -123,6 +146,8 @@ class Trainer:
     def restore(self, state: dict[str, Any]) -> None:
         """Call after `warm_up`, whose graphs hold the addresses of the tensors overwritten here."""
         self.model.load_state_dict(state["model"])
+        if self.average:
+            self.average.model.load_state_dict(state["average"])
         self.optimiser.restore(state["optimiser"])
         self.steps_taken = state["steps_taken"]
         for buffer, saved in zip(self.carry, state["carry"], strict=True):
@@ -138,8 +163,17 @@ class Trainer:
         # Not .contiguous(), which leaves a single channel's strides as they are.
         return images.clone(memory_format=torch.contiguous_format) if self.plain else images
 
-    def _learn(self, batch: Batch, loss: Tensor, logits: Tensor) -> None:
-        self.optimiser.step(loss, batch.level)
+    def _autocast(self, cache_enabled: bool = True) -> torch.autocast:
+        return torch.autocast(
+            self.device.type, self.dtype, self.dtype != torch.float32, cache_enabled
+        )
+
+    def _take(self, drawn: Drawn, level: Tensor) -> None:
+        if self.threat and self.threat.method.start in ("uniform", "signs"):
+            self._draw_noise()
+        self.replays.get(len(drawn.labels), self.step)(Batch(drawn.pixels, drawn.labels, level))
+
+    def _tally(self, batch: Batch | Drawn, loss: Tensor, logits: Tensor) -> None:
         right = (logits.argmax(1) == batch.labels).sum()
         self.totals += torch.stack([loss.detach() * len(batch.labels), right])
 

@@ -7,7 +7,7 @@ from advrepro.attacks.settings import TITLES
 from advrepro.config.schema import RETRAINED, Config
 from advrepro.papers.audit import plan
 from advrepro.papers.audit.runs import DUEL, STUDY, TUNED
-from advrepro.report.experiment_items import EPOCHS
+from advrepro.report.experiment_items import COST, EPOCHS
 from advrepro.report.items import (
     ACCURACY,
     ARR,
@@ -164,17 +164,7 @@ def _of_training(config: Config, dataset: str, item: Callable[..., Item]) -> Ite
         printed=bool(checked),
     )
     yield item(name=f"audit_{dataset}_epochs", **EPOCHS)
-    yield item(
-        name=f"audit_{dataset}_cost",
-        title="Robust accuracy against the cost of training {}",
-        guide="A solid mark is a method’s mean under PGD, by Wong’s rule, and a hollow one is a "
-        "single seed. Passes are per image and epoch. A dagger marks a method that is flagged in "
-        "the table of these runs. The vertical axis need not begin at zero.",
-        runs=evaluated,
-        caption="advrepro.report.captions.training",
-        draw="advrepro.report.seeds.draw_cost",
-        per_page=24,
-    )
+    yield item(name=f"audit_{dataset}_cost", **COST)
     yield item(
         name=f"audit_{dataset}_duel",
         title="The momentum attack against PGD {}",

@@ -1,39 +1,44 @@
-"""Train by a user's method, whose protocol is in docs/own-training.md."""
+"""Train by a method that is code, ours or a user's. The protocol is in docs/own-training.md."""
 
 import inspect
 import io
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import cross_entropy
 
 from advrepro.core import user_code
 from advrepro.core.errors import InputError
 from advrepro.core.progress import log
 from advrepro.core.signatures import check_call
-from advrepro.training.trainer import Batch, Trainer
+from advrepro.training.adversary import ball_for
+from advrepro.training.batches import Drawn
+from advrepro.training.settings import wanted_extras
+from advrepro.training.trainer import Trainer
 
 ROUNDING = 1e-6  # how far float32 arithmetic may push a pixel past a limit
 
 
-class OwnTrainer(Trainer):
+class CodedTrainer(Trainer):
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
-        assert self.threat and self.threat.method.code and self.plain and not self.half
-        code, given = self.threat.method.code, self.threat.method.arguments
-        self.radius, self.bounded = self.threat.radius, self.threat.method.project
-        self.label = user_code.short_name(code)
+        assert self.threat and self.dtype != torch.float16  # a method's own gradients are unscaled
+        method, self.ball = self.threat.method, ball_for(self.threat)
+        self.bounded, given = method.project, method.arguments
+        self.label = user_code.short_name(method.code) if method.code else str(method.kind)
         self.backward_rows = self.images_seen = 0
         self.seed = self.noise_generator.initial_seed()
         self._seed_other_libraries()
 
-        found: Any = user_code.load(code)
+        found: Any = (
+            user_code.load(method.code) if method.code else resolve_name(method.baseline.code)
+        )
         self.instance: object = None
         if inspect.isclass(found):
             check_call(self.label, found, **given)
@@ -43,34 +48,48 @@ class OwnTrainer(Trainer):
                 raise InputError(f"{self.label} needs __call__(model, images, labels, radius).")
             given = {}
         signed = found.forward if isinstance(found, nn.Module) else found
-        self.wants_progress = "progress" in inspect.signature(signed).parameters
+        self.wanted = wanted_extras(inspect.signature(signed), given)
         called = f"{self.label}, called with (model, images, labels, radius)"
-        check_call(called, signed, *[None] * 4, **given | self._extras())
+        check_call(called, signed, *[None] * 4, **given | dict.fromkeys(self.wanted))
         self.method = partial(found, **given)
+
+    def warm_up(self) -> None:
+        """Code may branch on a tensor, so no CUDA graph is recorded."""
 
     def epoch(self) -> tuple[float, float]:
         self._seed_other_libraries()
         return super().epoch()
 
-    def step(self, batch: Batch) -> Batch:
-        images, labels = self._laid_out(batch.pixels / 255), batch.labels
-        with self._watching() as outputs, user_code.blaming(self.label):
+    def _take(self, drawn: Drawn, level: Tensor) -> None:
+        images, labels, learnt = self._laid_out(drawn.pixels / 255), drawn.labels, []
+
+        def learn(loss: Tensor) -> None:
+            self._check_loss(loss)
+            with torch.autocast(self.device.type, enabled=False):
+                self.optimiser.step(loss, level)
+            learnt.append(loss.detach())
+
+        # Casts of the weights are not kept, because `learn` changes the weights.
+        with self._watching() as outputs, user_code.blaming(self.label), self._autocast(False):
             copies = images.clone(), labels.clone()  # the method may change them in place
-            result = self.method(self.model, *copies, self.radius, **self._extras())
+            result = self.method(
+                self.model, *copies, self.ball.radius, **self._extras(drawn, learn)
+            )
             self.model.train()
             diverged = bool(outputs) and not outputs[0].isfinite().all()
             adversarial, loss = self._unpacked(result, images)
             if not diverged:  # which ends the run with a flag, as it does for any method
                 self._check(adversarial, images)
-            if loss is None:
-                loss = cross_entropy(self.model(self._laid_out(adversarial)), labels)
+            if loss is not None:
+                learn(loss)
+            elif not learnt:
+                learn(self.criterion(self.model(self._laid_out(adversarial)), labels))
             whole = [logits for logits in outputs if len(logits) == len(labels)]
-            self._learn(batch, loss, whole[-1] if whole else self._logits(adversarial))
+            self._tally(drawn, learnt[-1], whole[-1] if whole else self._logits(adversarial))
         self.images_seen += len(labels)
-        return batch
 
     def passes(self) -> float:
-        return self.backward_rows / self.images_seen
+        return self.repeats * self.backward_rows / self.images_seen
 
     def state(self) -> dict[str, Any]:
         """Empty if the method holds something that could not be loaded safely."""
@@ -89,8 +108,18 @@ class OwnTrainer(Trainer):
         self.backward_rows, self.images_seen = state["counts"]
         getattr(self.instance, "__dict__", {}).update(_attributes(state["method"]))
 
-    def _extras(self) -> dict[str, float]:
-        return {"progress": self.steps_taken / len(self.levels)} if self.wants_progress else {}
+    def _extras(self, drawn: Drawn, learn: Callable[[Tensor], None]) -> dict[str, Any]:
+        offered = {
+            "progress": self.steps_taken / len(self.levels),
+            "epoch": self.steps_taken // (len(self.sizes) * self.repeats),
+            "indices": drawn.indices,
+            "count": len(self.images),
+            "crop": drawn.crop,
+            "ball": self.ball,
+            "criterion": self.criterion,
+            "learn": learn,
+        }
+        return {name: offered[name] for name in self.wanted}
 
     def _seed_other_libraries(self) -> None:
         """Afresh each epoch, so that their state need not be saved."""
@@ -105,10 +134,12 @@ class OwnTrainer(Trainer):
         def count(slope: Tensor | None) -> None:
             self.backward_rows += 0 if slope is None else len(slope)
 
-        def watch(model: nn.Module, inputs: object, logits: Tensor) -> None:
+        def watch(model: nn.Module, inputs: object, logits: Tensor) -> Tensor:
+            logits = logits.float()  # a method's losses are never in bfloat16
             outputs.append(logits.detach())
             if logits.requires_grad:
                 logits.register_hook(count)
+            return logits
 
         with self.model.register_forward_hook(watch):
             yield outputs
@@ -127,26 +158,31 @@ class OwnTrainer(Trainer):
                 f"{self.label} must return the adversarial images, in the shape that it was "
                 "given, or the pair (adversarial images, loss)."
             )
-        if pair and not (isinstance(loss, Tensor) and loss.ndim == 0 and loss.requires_grad):
+        if pair:
+            self._check_loss(loss)
+        return adversarial.detach().to(images), loss
+
+    def _check_loss(self, loss: object) -> None:
+        if not (isinstance(loss, Tensor) and loss.ndim == 0 and loss.requires_grad):
             raise InputError(
                 f"The loss from {self.label} must be a tensor of one number, such as a mean, that "
                 "is not detached."
             )
-        return adversarial.detach().to(images), loss
 
     def _check(self, adversarial: Tensor, images: Tensor) -> None:
-        change = (adversarial - images).abs().max()
+        change = self.ball.length(adversarial - images).max()
         low, high, furthest = torch.stack([*adversarial.aminmax(), change]).tolist()
         if not -ROUNDING <= low <= high <= 1 + ROUNDING:
             raise InputError(
                 f"{self.label} returned pixels from {low:.4g} to {high:.4g}. It must return the "
                 "images, not the perturbation, with no NaN and clamped to [0, 1]."
             )
-        if self.bounded and furthest > self.radius + ROUNDING:
+        if self.bounded and furthest > self.ball.radius + ROUNDING * self.ball.whole(images).radius:
+            moved = "a pixel" if self.ball.norm == "linf" else "an image"
             raise InputError(
-                f"{self.label} moved a pixel by {furthest:.4g}, but the radius is "
-                f"{self.radius:.4g}. Clamp the perturbation to that, or set project: false on the "
-                "method if it is meant to train beyond the radius."
+                f"{self.label} moved {moved} by {furthest:.4g}, but the radius is "
+                f"{self.ball.radius:.4g}. Clamp the perturbation to that, or set project: "
+                "false on the method if it is meant to train beyond the radius."
             )
 
 

@@ -1,0 +1,1 @@
+"""Published fast-training methods, each written to the protocol that a user's own follows."""
