@@ -36,11 +36,12 @@ def places_in(outputs: Sequence[str], classes: list[str]) -> Places:
 
 
 def implied_places(data: DataRecord, outputs: int) -> Places | None:
-    """For a model with more classes than a folder, whose own are numbers or WordNet IDs."""
+    """For a model with more classes than the data, whose own are numbers or WordNet IDs."""
     names = data.classes
-    if data.source != "folder" or outputs <= len(names):
+    if outputs <= len(names):
         return None
-    if all(name.isdecimal() for name in names):
+    # A published dataset's digits are not the numbers of outputs.
+    if data.source == "folder" and all(name.isdecimal() for name in names):
         numbers = list(map(int, names))
         return numbers if max(numbers) < outputs and len(set(numbers)) == len(names) else None
     if outputs == IMAGENET_CLASSES and all(re.fullmatch(r"n\d{8}", name) for name in names):

@@ -2,14 +2,21 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
 from advrepro.core.fields import Positive, Real, Settings, Whole
 from advrepro.core.signatures import check_signature
 from advrepro.core.user_code import Arguments, short_name
-from advrepro.models.sources import NAMED_WEIGHTS, Architecture, Origin, Weights, origin_of
+from advrepro.models.sources import (
+    NAMED_WEIGHTS,
+    PRE_ACTIVATION,
+    Architecture,
+    Origin,
+    Weights,
+    origin_of,
+)
 
 NAMED_STANDARDISATIONS = {
     "none": {"mean": (0.0,), "std": (1.0,)},
@@ -42,8 +49,9 @@ class Network(Settings):
     title: str = Field(default="", exclude=True)  # of its row, among several
     architecture: Architecture
     arguments: Arguments = Field(default_factory=dict)  # for a library's model or a factory
-    # Channels of the first layer, for convnet and preact_resnet18.
+    # Channels of the first stage, for convnet, preact_resnet18 and the WideResNets.
     width: Annotated[Whole, Field(gt=0, le=512)] | None = None
+    activation: Literal["relu", "silu"] | None = None  # for the last two; by default relu
     weights: Weights = "random"
     weights_key: str | None = None  # which set of weights to take from a file that has several
     train: bool | None = None  # by default, all but published weights and those of a file
@@ -61,6 +69,8 @@ class Network(Settings):
         values = dict(values)
         if isinstance(values.get("classes"), str):
             values["classes"] = [values["classes"]]
+        if values.get("activation") == "relu" and values.get("architecture") in PRE_ACTIVATION:
+            values["activation"] = None  # so that stating the default reruns nothing
         if origin_of(str(values.get("architecture"))) == "library":
             if "weights" not in values:
                 raise ValueError("say which weights to start from: pretrained, random or a file")
@@ -80,8 +90,12 @@ class Network(Settings):
             raise ValueError(
                 f"weights: {self.weights} exists only for {owner}. Set weights to random or a file"
             )
-        if self.width and self.architecture not in {"convnet", "preact_resnet18"}:
+        if self.width and self.architecture not in {"convnet", *PRE_ACTIVATION}:
             raise ValueError(f"width cannot be set for {self.architecture}. Set width: null")
+        if self.activation and self.architecture not in PRE_ACTIVATION:
+            raise ValueError(
+                f"activation cannot be set for {self.short_name}. Set activation: null"
+            )
         if self.arguments and self.origin == "built_in":
             raise ValueError(f"arguments cannot be set for {self.architecture}")
         if self.origin == "factory":

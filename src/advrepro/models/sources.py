@@ -12,7 +12,8 @@ from advrepro.core.user_code import CodeReference
 from advrepro.data.checkpoints import CHECKPOINTS
 from advrepro.data.sources import SOURCES
 
-BUILT_IN = ("lenet", "convnet", "preact_resnet18", "resnet18", "resnet50")
+PRE_ACTIVATION = ("preact_resnet18", "wide_resnet28", "wide_resnet34")
+BUILT_IN = ("lenet", "convnet", *PRE_ACTIVATION, "resnet18", "resnet50")
 LIBRARY_MODEL = r"(?:timm|torchvision)/\w[\w.-]*"
 # published: the first paper's LeNet. imagenet: for our ResNets. pretrained: a library's.
 NAMED_WEIGHTS = ("random", "pretrained", "imagenet", "published")

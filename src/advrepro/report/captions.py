@@ -21,6 +21,8 @@ NETWORKS = {
     "lenet": "LeNet",
     "convnet": "small convolutional network",
     "preact_resnet18": "PreActResNet-18",
+    "wide_resnet28": "WideResNet-28-10",
+    "wide_resnet34": "WideResNet-34-10",
     "resnet18": "ResNet-18",
     "resnet50": "ResNet-50",
 }
@@ -82,9 +84,10 @@ def describe_model(training: Result) -> str:
 
 def _name_of(network: Network) -> str:
     if network.architecture in NETWORKS:
-        return NETWORKS[network.architecture] + (
-            f" of width {network.width}" if network.width else ""
-        )
+        name = NETWORKS[network.architecture]
+        if network.width:  # which takes the place of a WideResNet's usual factor
+            name = f"{name.removesuffix('-10')} of width {network.width}"
+        return f"{name} with SiLU" if network.activation == "silu" else name
     name = network.short_name.replace("/", "’s ")
     # Text is left out, because it may be a path.
     given = network.arguments.items()
