@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from advrepro.data import downloads, fetch
+from advrepro.data import downloads, fetch, svhn, tiny_imagenet
 
 
 class Site(ThreadingHTTPServer):
@@ -90,6 +90,8 @@ def site(
         monkeypatch.setattr(downloads, "MNIST_MIRRORS", [f"{url}/first", f"{url}/second"])
         monkeypatch.setattr(downloads, "CIFAR_MIRRORS", [f"{url}/gone", url])
         monkeypatch.setattr(downloads, "PETS_SITES", [f"{url}/oxford"])
+        monkeypatch.setattr(svhn, "SITES", [f"{url}/svhn"])
+        monkeypatch.setattr(tiny_imagenet, "SITES", [f"{url}/gone", url])
         monkeypatch.setattr(downloads, "LENET_URLS", [f"{url}/lenet"])
 
         # kaggle ignores its own switch for a test server, so every endpoint is replaced.

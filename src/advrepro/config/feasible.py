@@ -12,7 +12,6 @@ from advrepro.config.schema import HELD_OUT, PAPERS_EXPERIMENTS, Config
 from advrepro.core.errors import InputError
 from advrepro.data.classes import splits
 from advrepro.data.contents import known_classes
-from advrepro.data.published import PETS_IMAGES
 from advrepro.data.settings import ANY_CLASS, DataSettings
 from advrepro.data.sources import SOURCES
 from advrepro.models.settings import Network, Standardisation
@@ -66,7 +65,7 @@ def lacks_test_images(data: DataSettings) -> bool:
     if data.test_images or data.test_share:
         return False
     with suppress(OSError):
-        return splits(data.path)[1] is None if data.path else data.source == "pets"
+        return splits(data.path)[1] is None if data.path else bool(SOURCES[data.source].loose)
     return False
 
 
@@ -93,10 +92,13 @@ def _data_faults(data: DataSettings, data_dir: Path, tested: bool) -> Iterator[s
 
 
 def _most_images(data: DataSettings) -> float:
-    if data.source == "photos":
-        return (data.train_images or 2000) + (data.test_images or 500)
-    tested = data.test_images or data.test_share * PETS_IMAGES
-    return min(PETS_IMAGES, (data.train_images or PETS_IMAGES) + tested)
+    source = SOURCES[data.source]
+    if source.loose is None:
+        train, test = source.sizes or (0, 0)
+        return (data.train_images or train) + (data.test_images or test)
+    whole = source.loose.images
+    tested = data.test_images or data.test_share * whole
+    return min(whole, (data.train_images or whole) + tested)
 
 
 def _network_faults(experiment: Experiment, network: Network) -> Iterator[str]:

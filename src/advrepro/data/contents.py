@@ -6,12 +6,11 @@ from pathlib import Path
 
 from advrepro.core.checksums import remembered_checksum
 from advrepro.core.errors import InputError
-from advrepro.data import published
 from advrepro.data.classes import class_name, class_names, labelled, splits
-from advrepro.data.listing import pet_photographs
+from advrepro.data.listing import files_named
 from advrepro.data.record import DataRecord
 from advrepro.data.settings import DataSettings
-from advrepro.data.sources import SOURCES
+from advrepro.data.sources import SOURCES, LooseFiles
 
 Labelled = dict[Path, str]  # each file's class
 
@@ -21,15 +20,18 @@ def loose_files(data: DataSettings, data_dir: Path) -> tuple[Labelled, Labelled]
     if data.path is not None:
         train, test = splits(data.path)
         return labelled(train, data), labelled(test, data) if test else {}
-    paths = pet_photographs(data_dir) if data.source == "pets" else []
+    loose = SOURCES[data.source].loose
+    paths = files_named(data_dir / loose.folder, loose.name) if loose else []
     return {path: class_name(path.name.rpartition("_")[0], data) for path in paths}, {}
 
 
 def images_checksum(data: DataSettings, data_dir: Path) -> str | None:
     """Of those files, if they are here: results are redrawn without their images."""
+    loose = SOURCES[data.source].loose
+    folder = data_dir / loose.folder if loose else data.path
     with suppress(OSError):
-        if files := [path for split in loose_files(data, data_dir) for path in split]:
-            return remembered_checksum(data.path or data_dir / published.PETS_FOLDER, files)
+        if folder and (files := [path for split in loose_files(data, data_dir) for path in split]):
+            return remembered_checksum(folder, files)
     return None
 
 
@@ -59,29 +61,29 @@ def known_classes(data: DataSettings, data_dir: Path) -> list[str]:
     if data.source == "folder":
         with suppress(OSError):
             return class_names(data)
-    names = SOURCES[data.source].classes.split()
-    if data.source != "pets":
+    source = SOURCES[data.source]
+    names = source.classes.split()
+    if source.loose is None:
         return names
-    breeds = names if data.complete else _breeds_in(data_dir) or names
-    return list(dict.fromkeys(class_name(breed, data) for breed in breeds))
+    present = names if data.complete else _classes_in(source.loose, data_dir) or names
+    return list(dict.fromkeys(class_name(name, data) for name in present))
 
 
 def memory_mb(data: DataSettings, data_dir: Path) -> int:
     """The decoded images, and room to work in."""
-    images = published.PETS_IMAGES
-    if data.train_images and data.test_images:
+    source = SOURCES[data.source]
+    images = source.loose.images if source.loose else sum(source.sizes or ())
+    # Images that are not resized may all be read before a subset is taken.
+    if source.resized and data.train_images and data.test_images:
         images = data.train_images + data.test_images
     elif data.path is not None:
         with suppress(OSError):
             images = sum(map(len, loose_files(data, data_dir)))
-    return 1500 + images * 3 * (data.size or 0) ** 2 // 10**6
+    return 1500 + images * 3 * (source.side or data.size or 0) ** 2 // 10**6
 
 
-def _breeds_in(data_dir: Path) -> list[str]:
+def _classes_in(loose: LooseFiles, data_dir: Path) -> list[str]:
     """From the names alone, which is several times faster than listing paths."""
-    files = (
-        name
-        for _, _, names in os.walk(data_dir / published.PETS_FOLDER, followlinks=True)
-        for name in names
-    )
-    return sorted({x.rpartition("_")[0] for x in files if published.PETS_NAME.fullmatch(x)})
+    walk = os.walk(data_dir / loose.folder, followlinks=True)
+    files = (name for _, _, names in walk for name in names)
+    return sorted({name.rpartition("_")[0] for name in files if loose.name.fullmatch(name)})

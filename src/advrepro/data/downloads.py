@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
+from pkgutil import resolve_name
 
 from advrepro.core.checksums import checksum_of, checksum_of_files, verify
 from advrepro.core.errors import InputError
@@ -14,6 +15,7 @@ from advrepro.data.fetch import SourceError, fetch, from_url, scratch_in
 from advrepro.data.hub import from_hub, silence_hub
 from advrepro.data.kaggle_source import from_kaggle
 from advrepro.data.listing import pet_photographs
+from advrepro.data.sources import SOURCES
 
 log = logging.getLogger(__name__)
 
@@ -55,14 +57,10 @@ def download(
     `from_library` saves the weights of a timm or torchvision model at a path.
     """
     try:
-        if name == "mnist":
-            return _mnist(data_dir)
-        if name == "pets":
-            return _pets(data_dir)
-        if name in CIFAR_ARCHIVES:
-            return _cifar(name, data_dir)
+        if name in SOURCES:
+            return resolve_name(SOURCES[name].downloader)(name, data_dir)
         if name == "lenet":
-            return _single_file(data_dir, *CHECKPOINTS[name], LENET_URLS)
+            return download_file(data_dir, *CHECKPOINTS[name], LENET_URLS)
         if name in ON_THE_HUB:
             return _resnet(name, data_dir)
         if not (target := checkpoint_path(name, data_dir)).exists() and from_library:
@@ -76,7 +74,8 @@ def download(
         ) from None
 
 
-def _single_file(data_dir: Path, name: str, checksum: str, urls: Sequence[str]) -> dict[str, str]:
+def download_file(data_dir: Path, name: str, checksum: str, urls: Sequence[str]) -> dict[str, str]:
+    """For a file that is kept as it comes. `name` is its path in `data_dir`."""
     target = data_dir / name
     if not target.exists():
         fetch([from_url(url, checksum) for url in urls], target, lambda file: file.rename(target))
@@ -92,14 +91,14 @@ def _resnet(name: str, data_dir: Path) -> dict[str, str]:
     return {file: checksum}
 
 
-def _mnist(data_dir: Path) -> dict[str, str]:
+def download_mnist(_: str, data_dir: Path) -> dict[str, str]:
     for name, checksum in published.MNIST.items():
         urls = [f"{mirror}/{Path(name).name}" for mirror in MNIST_MIRRORS]
-        _single_file(data_dir, name, checksum, urls)
+        download_file(data_dir, name, checksum, urls)
     return published.MNIST
 
 
-def _cifar(dataset: str, data_dir: Path) -> dict[str, str]:
+def download_cifar(dataset: str, data_dir: Path) -> dict[str, str]:
     files = published.CIFAR[dataset]
     verify(data_dir, {name: files[name] for name in files if (data_dir / name).exists()})
     if missing := {name: files[name] for name in files if not (data_dir / name).exists()}:
@@ -124,7 +123,7 @@ def _install_batches(archive: Path, data_dir: Path, batches: Mapping[str, str]) 
             (scratch / Path(name).name).rename(data_dir / name)
 
 
-def _pets(data_dir: Path) -> dict[str, str]:
+def download_pets(_: str, data_dir: Path) -> dict[str, str]:
     folder = data_dir / published.PETS_FOLDER
     archive, checksum = PETS_ARCHIVE
     if not pet_photographs(data_dir):

@@ -1,6 +1,7 @@
 """Find image files without opening them."""
 
 import os
+import re
 import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
@@ -30,12 +31,15 @@ def files_under(folder: Path) -> list[Path]:
     return files
 
 
-def pet_photographs(data_dir: Path) -> list[Path]:
-    """Each photograph once, by name: Kaggle's copy nests its folder, and may repeat files."""
-    folder = data_dir / published.PETS_FOLDER
+def files_named(folder: Path, pattern: re.Pattern[str]) -> list[Path]:
+    """Each file once, by name: Kaggle's copy of Pets nests its folder, and may repeat files."""
     files = files_under(folder) if folder.is_dir() else []
-    found = {path.name: path for path in files if published.PETS_NAME.fullmatch(path.name)}
+    found = {path.name: path for path in files if pattern.fullmatch(path.name)}
     return [found[name] for name in sorted(found)]
+
+
+def pet_photographs(data_dir: Path) -> list[Path]:
+    return files_named(data_dir / published.PETS_FOLDER, published.PETS_NAME)
 
 
 def name_some(things: Iterable[object], most: int = 20) -> str:
