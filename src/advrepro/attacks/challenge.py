@@ -21,7 +21,7 @@ from advrepro.attacks.sift import RIVALS, Round, sift
 from advrepro.attacks.square import MOST_QUERIES, Square
 from advrepro.attacks.target import Sources, Target
 
-STEPS = 100  # of a long search
+STEPS, LEAST_STEPS = 100, 15  # of a long search, and of a climb on the largest waves
 FIRST_BOUNDARY_STEPS, FIRST_QUERIES = 20, 500
 PATIENT_ROUNDS = (Round(20, 2, restart=True), Round(STEPS, 2, restart=True, needed=0.5))
 LEAST_WAVE = 8  # the first is the square root of the number of images, if that is more
@@ -29,8 +29,9 @@ GROWTH = 3  # of each wave over the last
 NEAREST_PER_RANDOM = 3
 RETRIES = 2
 # Gradients are a poor guide if, in shares of an image's clean margin,
-SAFE = 0.25  # it falls to the long climb though the sieve had left this much, or
+SAFE = 0.25  # images fall to the climb though the sieve had left them this much, or
 OUTDONE = 0.02  # one of the other two makes it fall, or gets this much nearer than that climb.
+CHANCE = 0.05  # of a wave: on any network, a few images in a thousand fall unforeseen
 
 Search = Callable[[Sources, Tensor], Closest]  # is given each image's best point so far
 
@@ -66,10 +67,12 @@ class Challenger:
         while len(queue):
             wave, queue = queue[:size], queue[size:]
             left = self._share_left(wave)
-            fell = self._by_climbing(wave)
+            # A larger wave gets a shorter climb, so that none costs much more than the first.
+            steps = min(max(2 * STEPS * self.first_wave // size, LEAST_STEPS), STEPS)
+            fell = self._by_climbing(wave, steps)
             if not fell.any():
                 break
-            if (left[fell] > SAFE).any():
+            if (fell & (left > SAFE)).double().mean() > CHANCE:
                 return True
             size *= GROWTH
         return False
@@ -84,7 +87,7 @@ class Challenger:
         return bool((gain > OUTDONE * ~fell).any())
 
     def _everything(self) -> None:
-        self._by_climbing(self._survivors())
+        self._by_climbing(self._survivors(), STEPS)
         self._by_sifting(self._survivors())
         self._with_retries(lambda rows, retry: self._by_boundary(rows, RIVALS, STEPS, retry > 0))
         self._with_retries(lambda rows, retry: self._by_squares(rows, MOST_QUERIES, retry != 1))
@@ -95,13 +98,13 @@ class Challenger:
         for retry in range(1, RETRIES + 1):
             attack(self._survivors()[: GROWTH * fallen], retry)
 
-    def _by_climbing(self, rows: Tensor) -> Tensor:
+    def _by_climbing(self, rows: Tensor, steps: int) -> Tensor:
         seed = self._seed()
 
         def search(sources: Sources, _: Tensor) -> Closest:
-            return self._climb(sources, self.ascent.random_start(sources.images, seed), STEPS, 2)
+            return self._climb(sources, self.ascent.random_start(sources.images, seed), steps, 2)
 
-        return self._attack(rows, search, 2 * STEPS)
+        return self._attack(rows, search, 2 * steps)
 
     def _by_sifting(self, rows: Tensor) -> Tensor:
         seed = self._seed()

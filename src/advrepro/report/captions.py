@@ -6,6 +6,7 @@ from pkgutil import resolve_name
 from statistics import mode
 from typing import NamedTuple
 
+from advrepro.attacks.settings import Bounded
 from advrepro.core.text import counted, listed, pixels, some_of
 from advrepro.data.sources import SOURCES, is_other_data
 from advrepro.models.settings import Network
@@ -123,15 +124,21 @@ def training(item: Item, results: Path) -> str:
 
 def evaluations(item: Item, results: Path) -> str:
     checks = first_runs(item, results, layout.ROBUSTNESS)
-    radii = _radii(item.entries, [Robustness.of(run.record).attack.radius for run in checks])
+    radii = _radii(item.entries, [Robustness.of(run.record).attack for run in checks])
     return f"{describe_check(checks[0])}, {radii}"
 
 
 def training_times(item: Item, results: Path) -> str:
+    runs = training_runs(results, item.entries, item.seeds)
+    on_gpu = runs[0].record.device == "cuda"
     threats = zip(item.entries, _threats(item, results), strict=True)
-    titles = [entry.title for entry, threat in threats if threat.method.code]
-    note = "ran in float32 without the speed-ups of the built-in methods, so times do not compare."
-    text = _timed_on(training_runs(results, item.entries, item.seeds))
+    titles = [
+        entry.title
+        for entry, threat in threats
+        if threat.method.code or (threat.method.kind and on_gpu)
+    ]
+    note = "ran without the speed-ups of the other methods, so times do not compare."
+    text = _timed_on(runs)
     return f"{text} {some_of(titles)} {note}" if titles else text
 
 
@@ -139,7 +146,7 @@ def probes(item: Item, results: Path) -> str:
     sentences = []
     for name in dict.fromkeys(entry.experiment for entry in item.entries):
         part = item.only(*(entry for entry in item.entries if entry.experiment == name))
-        radii = _radii(part.entries, [threat.radius for threat in _threats(part, results)])
+        radii = _radii(part.entries, _threats(part, results))
         run = first_runs(part, results, layout.TRAINING)[0]
         probe, whole = Victim.of(run.record).probe, run.data.test_images
         assert probe
@@ -160,15 +167,16 @@ def _threats(item: Item, results: Path) -> list[Threat]:
     return [threat for threat in found if threat]
 
 
-def _radii(entries: Sequence[Entry], radii: list[float]) -> str:
+def _radii(entries: Sequence[Entry], balls: Sequence[Threat | Bounded]) -> str:
     """The radius that most rows have, and then the rows that have another."""
+    radii = [pixels(x.radius) if x.norm == "linf" else f"{x.radius:g} in L2" for x in balls]
     usual = mode(radii)
     others = dict.fromkeys(
-        f"{pixels(radius)} for {entry.title}"
+        f"{radius} for {entry.title}"
         for entry, radius in zip(entries, radii, strict=True)
         if radius != usual
     )
-    return f"at radius {pixels(usual)}" + (f", but {some_of(others)}" if others else "")
+    return f"at radius {usual}" + (f", but {some_of(others)}" if others else "")
 
 
 def _timed_on(runs: list[Result]) -> str:

@@ -128,7 +128,7 @@ class Method(Settings):
     radius: PixelDistance | None = None  # in place of the experiment's, to train and to evaluate
     replays: Annotated[Whole, Field(gt=0, le=100)] = 1  # of each batch, in that many fewer epochs
     recipe: dict[str, Any] = Field(default_factory=dict)  # merged over the experiment's
-    kind: Literal["free", "grad_align", "atta", "fgsm_mep", "nuat", "trades"] | None = None
+    kind: str | None = None
     code: CodeReference | None = None
     arguments: Arguments = Field(default_factory=dict)
 
@@ -149,7 +149,8 @@ class Method(Settings):
         if ours := sorted(INNER_LOOP & values.keys()):
             raise ValueError(
                 f"{', '.join(ours)} cannot be set beside {'kind' if kind else 'code'}. "
-                "Put what it takes under arguments, and give the method a name that no built-in one has"
+                "Put what it takes under arguments, and give the method a name that no built-in "
+                "one has"
             )
         return NO_INNER_LOOP | dict(values)
 
@@ -190,7 +191,9 @@ class Method(Settings):
 
 def _with_published(kind: str, values: Mapping[str, Any]) -> Mapping[str, Any]:
     """A baseline's settings, with the published ones where they give none."""
-    if kind not in BASELINES or not isinstance(given := values.get("arguments", {}), Mapping):
+    if kind not in BASELINES:
+        raise ValueError(f"kind: {kind!r} is not a baseline. They are: {', '.join(BASELINES)}")
+    if not isinstance(given := values.get("arguments", {}), Mapping):
         return values  # which validation then refuses
     arguments = BASELINES[kind].arguments
     if unknown := given.keys() - arguments.keys():
