@@ -21,6 +21,7 @@ on that method.
     ([Training images], "data.train_images"),
     ([Architecture], "network.architecture"),
     ([Width], "network.width"),
+    ([Activation], "network.activation"),
     ([Starting weights], "network.weights"),
     ([Optimiser], "recipe.optimiser"),
     ([Epochs, at most], "recipe.epochs"),
