@@ -9,8 +9,9 @@ from toys import Then, inputs_for, seeded, small_net
 from advrepro import evaluate
 from advrepro.analysis.flags import masking_flags
 from advrepro.attacks import FOGDM
+from advrepro.attacks.findings import MaskingChecks
 from advrepro.attacks.masking import check_masking
-from advrepro.attacks.settings import FOGDMSettings, MaskingChecks, PGDSettings
+from advrepro.attacks.settings import FOGDMSettings, PGDSettings
 from advrepro.papers.audit import optima, quality
 from advrepro.papers.audit.tuning import tune
 

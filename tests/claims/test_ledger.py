@@ -61,7 +61,7 @@ def flatten_every_result(evidence):
                 rows.label,
                 rows.label + ("/attacks/" not in location),
             )
-            rows["wong"] = rows.label + ("/fgsm/" in location)
+            rows["wong"] = rows.label + ("/fgsm/" in location or "/mirp/" in location)
         run.record.seconds = 0.5 if "/standard/" in location else 1.0
     evidence.victim("pets").data.classes.pop()
     orders = evidence.run(ORDER_STUDY).rows

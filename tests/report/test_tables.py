@@ -123,7 +123,7 @@ def test_latex_keeps_a_title_plain_and_names_the_data(tmp_path):
     assert "in place of CIFAR-10" in tex and "PGD-50-10" not in tex
     assert "snakemake mirp\\_table1 -{}-cores all -{}-config scale=demo" in tex
     body = tex.partition(r"\midrule")[2].partition(r"\bottomrule")[0].strip().splitlines()
-    assert {line.count(" & ") for line in body} == {7}
+    assert {line.count(" & ") for line in body} == {8}
 
 
 def test_the_report_imports_neither_torch_nor_scipy_stats():
