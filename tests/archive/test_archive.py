@@ -125,7 +125,7 @@ def test_the_fullest_test_speaks_for_a_claim_whatever_it_found(tmp_path):
         manifest = Manifest(scale=scale, configfile=None, items=[])
         (tmp_path / name / "manifest.json").write_text(manifest.model_dump_json())
         table = pd.DataFrame(rows, columns=["verdict", "comparisons_run", "comparisons_tested"])
-        ledgers[Kept(tmp_path / name)] = table.assign(id=[1, 2, 3], reason="", beside="")
+        ledgers[Kept(tmp_path / name)] = table.assign(id=[1, 2, 3], letter="", reason="", beside="")
     best = combine(ledgers)
     assert best.set.tolist() == ["b", "a", "b"]
     assert best.reason.tolist() == ["The verdict of the set a is “holds”.", "", ""]

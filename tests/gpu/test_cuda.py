@@ -49,10 +49,10 @@ def test_recorded_attack_steps_equal_plain_ones(case, attack, monkeypatch, caplo
     replay = Replay.__call__
     monkeypatch.setattr(Replay, "__call__", lambda *given: replays.append(1) or replay(*given))
     with torch.backends.cudnn.flags(enabled=True, deterministic=True):
-        monkeypatch.setattr("advrepro.attacks.target.REPAYING_STEPS", 10**9)
+        monkeypatch.setattr("advrepro.attacks.speed.stepper.REPAYING_STEPS", 10**9)
         plain = evaluate(*case, attack, **options)
         assert not replays
-        monkeypatch.setattr("advrepro.attacks.target.REPAYING_STEPS", 1)
+        monkeypatch.setattr("advrepro.attacks.speed.stepper.REPAYING_STEPS", 1)
         recorded = evaluate(*case, attack, **options)
     assert replays
     assert "plain steps" not in caplog.text

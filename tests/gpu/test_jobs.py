@@ -16,6 +16,7 @@ from advrepro.papers import catalogue
 from advrepro.runs.kinds import OnNetwork, Victim
 from advrepro.runs.plan import job_paths
 from advrepro.runs.results import Result
+from advrepro.training.settings import BASELINES
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
 
@@ -47,6 +48,13 @@ SETTINGS = {
         },
         "transfer": "aimed",
     },
+}
+BASELINE = {"radius": 0.1, "methods": list(BASELINES), "evaluation": {"images": 50, "steps": 10}}
+OPTIONS = {"average_weights": True, "best_epoch_on": 100, "bfloat16": True, "epochs": 2}
+SETTINGS["later"] = BASELINE | {
+    "data": {"source": "digits"},
+    "network": {"architecture": "convnet"},
+    "recipe": SETTINGS["mine"]["recipe"] | OPTIONS,
 }
 OWN = ["own/trades/seed0/robustness", "own/fgsm/seed0/attacks/own", "own/fgsm/seed0/attacks/sieve"]
 
@@ -86,6 +94,12 @@ def test_a_users_model_method_and_attack(bench, name):
     rows = bench.make(bench.runs[f"runs/mine/{name}"]).rows
     attacked = rows["sieve" if "sieve" in rows else "predicted"]
     assert (rows.clean == rows.label).mean() > max(0.5, (attacked == rows.label).mean())
+
+
+@pytest.mark.parametrize("kind", BASELINES)
+def test_a_baseline_learns_with_the_recipes_options(bench, kind):
+    rows = bench.make(bench.runs[f"runs/later/{kind}/seed0/robustness"]).rows
+    assert (rows.best_clean == rows.label).mean() > 0.5
 
 
 def test_export(bench, tmp_path):

@@ -1,9 +1,8 @@
 """The model as an attack sees it: logits, their pullback, and steps run batch by batch."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol
 
 import torch
 from torch import Tensor, nn
@@ -15,21 +14,17 @@ from advrepro.attacks.journal import Journal
 from advrepro.attacks.losses import lead
 from advrepro.attacks.rows import PIXELS, State, join, per_image, put, rows_in, take
 from advrepro.attacks.speed import batching
-from advrepro.attacks.speed.replay import Replay
+from advrepro.attacks.speed.stepper import Function, Step, Stepper
 from advrepro.attacks.speed.streamline import streamline
 from advrepro.core.hardware import Stopwatch
-from advrepro.core.progress import Heartbeat, log_fallback
+from advrepro.core.progress import Heartbeat
 from advrepro.models.logits import AsGiven, magnitude
 
 Pullback = Callable[[Tensor], Tensor]  # a slope on the logits -> a gradient on the images
-Step = Callable[["Target", State], State]
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 HALF_SLOPE = 64.0  # each image's slope is scaled to this size, so float16 gradients don't underflow
 # How far rounding can move a margin, in units of the largest logit's last place.
 ROUNDING_UNITS = {torch.float16: 4, torch.float32: 64, torch.float64: 64}
-REPAYING_STEPS = 12  # recording a step costs about five, so fewer than these are not recorded
-BUSY_BYTES = 2**30  # of activations in a batch, from which a GPU no longer waits for the host
 
 
 class Sources(NamedTuple):
@@ -57,17 +52,12 @@ class Target:
         journal: Journal | None = None,
     ) -> None:
         self.model = model  # as it was given
-        self.compiled = compile
         self.device, self.targeted, self.journal = device, targeted, journal
         self.warmup = Stopwatch(device)
         self.passes = self.forward_passes = 0  # backward and forward, summed over images
         self.recalled_seconds = 0.0  # that the journal's pieces took
         self.challenge: Challenge | None = None
         self.gradient_counts = torch.zeros(2, device=device)  # unusable, all
-        # Neither may refer to this target, or a cycle would keep its copy of the model alive.
-        self._graphs: dict[tuple[object, int], Replay[Any]] = {}
-        self._steps: Counter[tuple[object, int]] = Counter()
-        self._fused: dict[object, Any] = {}
         self._heartbeat = Heartbeat()
         with self.warmup.running():
             dtype = torch.float16 if half else images.dtype
@@ -75,11 +65,9 @@ class Target:
             self.dtype = images.dtype if fast is None else dtype
             self.layout = torch.contiguous_format if fast is None else torch.channels_last
             self.network = AsGiven(model) if fast is None else fast
-            self.graphed = device.type == "cuda" and (compile or fast is not None)
-            self._bytes_each = batching.activation_bytes(self.network, images[0].to(device))
-            self.batch_size = batch_size or batching.batch_size(
-                self._bytes_each, len(images), device, compile
-            )
+            each = batching.activation_bytes(self.network, images[0].to(device))
+            self.batch_size = batch_size or batching.batch_size(each, len(images), device, compile)
+            self._stepper = Stepper(self.warmup, self.batch_size, each, compile, fast is not None)
             # With two classes, both logits can be zero at the boundary. Their rounding is not.
             self.least_magnitude = _usual_magnitude(model, images, device) if classes == 2 else 0.0
         self.rounding = ROUNDING_UNITS[self.dtype] * torch.finfo(self.dtype).eps
@@ -98,9 +86,7 @@ class Target:
 
     def fuse(self, function: Function) -> Function:
         """`function`, compiled to a few kernels if this target compiles."""
-        if self.compiled and function not in self._fused:
-            self._fused[function] = torch.compile(function, dynamic=False)
-        return self._fused.get(function, function)
+        return self._stepper.fuse(function)
 
     def linearise(self, batch: Tensor) -> tuple[Tensor, Pullback]:
         """One forward pass, shared by any number of backward passes. For use inside a step."""
@@ -138,7 +124,7 @@ class Target:
         parts = []
         for first in range(0, rows_in(state), self.batch_size):
             batch = take(state, slice(first, first + self.batch_size))
-            parts.append(self._repeat_on_batch(step, batch, times))
+            parts.append(self._stepper.repeat(step, self, batch, times, step is not _classify))
             self.count(rows_in(batch) * times, rows_in(batch) * times * gradients)
         return join(parts)
 
@@ -193,39 +179,6 @@ class Target:
             }
         )
         return found
-
-    def _repeat_on_batch(self, step: Step[State], batch: State, times: int) -> State:
-        rows = rows_in(batch)
-        size = batching.padded_size(rows, self.batch_size, self.device, self.compiled)
-        if size > rows:
-            batch = take(batch, torch.arange(size, device=self.device) % rows)
-        new = (step, size) not in self._steps
-        self._steps[step, size] += times
-        if (step, size) not in self._graphs and (record := self._repays(step, size)) | new:
-            with self.warmup.running():
-                self._prepare(step, batch, record)
-        if graph := self._graphs.get((step, size)):
-            return take(graph(batch, times), slice(rows))
-        for _ in range(times):
-            batch = step(self, batch)
-        return take(batch, slice(rows))
-
-    def _repays(self, step: Step[State], size: int) -> bool:
-        """Whether to record this step as a CUDA graph."""
-        waiting = self._steps[step, size] >= REPAYING_STEPS and size * self._bytes_each < BUSY_BYTES
-        return self.graphed and step is not _classify and (self.compiled or waiting)
-
-    def _prepare(self, step: Step[State], example: State, record: bool) -> None:
-        """Compile, record, load kernels and plan convolutions, off the clock."""
-        try:
-            if record:
-                self._graphs[step, rows_in(example)] = Replay(partial(step, self), example)
-            elif self.compiled or self.device.type == "cuda":
-                step(self, example)
-        except Exception as error:  # for want of a C compiler, or from the model's own code
-            log_fallback("Compiling or recording the attack", error)
-            self.compiled = self.graphed = False
-            self._fused.clear()
 
     def _scale(self, slope: Tensor) -> tuple[Tensor, Tensor | None]:
         if self.dtype != torch.float16:

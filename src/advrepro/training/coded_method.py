@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.utils._pytree import tree_leaves, tree_map_only
 
 from advrepro.core import user_code
 from advrepro.core.errors import InputError
@@ -93,20 +94,24 @@ class CodedTrainer(Trainer):
 
     def state(self) -> dict[str, Any]:
         """Empty if the method holds something that could not be loaded safely."""
+        attributes = tree_map_only(Tensor, _without_graph, getattr(self.instance, "__dict__", {}))
         buffer = io.BytesIO()
-        try:
-            torch.save(getattr(self.instance, "__dict__", {}), buffer)
-            _attributes(buffer.getvalue())
+        try:  # with empty tensors, since state for each image can take gigabytes
+            torch.save(tree_map_only(Tensor, lambda _: torch.empty(0), attributes), buffer)
+            torch.load(io.BytesIO(buffer.getvalue()), weights_only=True)
         except Exception:  # pickling can fail in any number of ways
             log.info("%s holds more than tensors and numbers; a kill would restart it", self.label)
             return {}
+        devices = [str(x.device) for x in tree_leaves(attributes) if isinstance(x, Tensor)]
         counts = [self.backward_rows, self.images_seen]
-        return super().state() | {"method": buffer.getvalue(), "counts": counts}
+        return super().state() | {"method": attributes, "devices": devices, "counts": counts}
 
     def restore(self, state: dict[str, Any]) -> None:
         super().restore(state)
         self.backward_rows, self.images_seen = state["counts"]
-        getattr(self.instance, "__dict__", {}).update(_attributes(state["method"]))
+        devices = iter(state["devices"])
+        attributes = tree_map_only(Tensor, lambda x: x.to(next(devices)), state["method"])
+        getattr(self.instance, "__dict__", {}).update(attributes)
 
     def _extras(self, drawn: Drawn, learn: Callable[[Tensor], None]) -> dict[str, Any]:
         offered = {
@@ -186,6 +191,5 @@ class CodedTrainer(Trainer):
             )
 
 
-def _attributes(saved: bytes) -> dict[str, Any]:
-    """Each tensor returns to the device that it was on."""
-    return torch.load(io.BytesIO(saved), weights_only=True)
+def _without_graph(tensor: Tensor) -> Tensor:
+    return tensor if tensor.is_leaf else tensor.detach()
