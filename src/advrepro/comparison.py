@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from advrepro.analysis.flags import evaluation_flags
 from advrepro.attacks.evaluation import evaluate
-from advrepro.attacks.inputs import Images, with_labels
+from advrepro.attacks.inputs import Images, check_in_order, with_labels
 from advrepro.attacks.target import Attack
 from advrepro.core.errors import InputError
 from advrepro.report.experiment import attack_estimates
@@ -28,6 +28,8 @@ def compare(
     **options: Any,
 ) -> pd.DataFrame:
     """A row for each model, attack and metric. `options` are those of `evaluate`."""
+    if options.get("targets") is not None:
+        check_in_order(images)
     images, labels = with_labels(images, labels)
     for name, given in (("models", models), ("attacks", attacks)):
         if not (isinstance(given, Mapping) and given):

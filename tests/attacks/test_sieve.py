@@ -9,6 +9,7 @@ from toys import Then, inputs_for, seeded, small_net
 
 from advrepro import evaluate
 from advrepro.attacks import FGSM, AutoAttack, Sieve
+from advrepro.attacks.challenge import Challenger
 from advrepro.attacks.journal import Journal
 from advrepro.data.prepare import prepare
 from advrepro.data.settings import DataSettings
@@ -84,6 +85,15 @@ def test_gradients_that_point_the_wrong_way_are_found_out():
     assert outcome.accuracy == 0
     assert outcome.challenge.misled
     assert outcome.challenge.fooled > 0
+
+
+def test_mild_masking_is_found_out_from_the_first_wave(real_data, mnist_test, monkeypatch):
+    """On this network PGD and the sieve alone leave about 4 points more than the suite does."""
+    images, labels = (each[:100] for each in mnist_test)
+    monkeypatch.setattr(Challenger, "_everything", lambda self: None)  # slow
+    model = checkpoints.robust_mnist(real_data)
+    for seed in range(3):
+        assert evaluate(model, images, labels, Sieve(radius=0.3), seed).challenge.misled
 
 
 def test_no_radius_and_no_survivors():

@@ -96,6 +96,12 @@ def test_seeds_that_were_not_sieved_are_left_out_and_that_is_said(tmp_path):
     assert "Sieve was run on only 1 of the seeds" in files["tex"].read_text()
 
 
+def test_the_caption_says_whose_recipe_differs(tmp_path):
+    build(tmp_path, TRAINED, methods={"n_fgsm": {"recipe": {"label_smoothing": 0.3}}})
+    html = (tmp_path / "tables/birds.html").read_text(encoding="utf-8")
+    assert "differs, with label_smoothing" in html
+
+
 def test_a_list_of_radii_adds_a_curve_that_begins_at_the_clean_accuracy(tmp_path):
     made_up = MadeUp(configured(birds=COMPARED), tmp_path).make("birds/*")
     (axes,) = drawn(made_up, "birds_radii").axes

@@ -115,5 +115,7 @@ def test_a_dataset_or_a_loader_gives_what_its_tensors_do():
         assert torch.equal(evaluate(model, source, attack=attack).adversarial, expected.adversarial)
         table = compare({"net": model}, source, attacks={"fgsm": attack})
         assert table.value[0] == pytest.approx(100 * expected.accuracy)
+    with pytest.raises(InputError, match="shuffles"):
+        evaluate(model, DataLoader(pairs, 5, shuffle=True), attack=attack, targets=labels)
     with pytest.raises(InputError, match="pair of an image"):
         evaluate(model, TensorDataset(images), attack=attack)

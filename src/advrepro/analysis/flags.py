@@ -50,7 +50,11 @@ def evaluation_flags(run: Result | Evaluated) -> list[str]:
         flags.append(f"collapsed to one answer for {_commonest(run.rows.clean):.0%} of the images")
     if (share := run.record.unusable_gradients) > UNUSABLE_SHARE:
         flags.append(f"{share:.1%} of the attack's gradients were zero or not finite")
-    if (challenge := (run.record.sieve or run.record).challenge) and challenge.misled:
+    if (
+        (challenge := (run.record.sieve or run.record).challenge)
+        and challenge.misled
+        and challenge.fooled
+    ):
         flags.append(
             "gradients were a poor guide, so Sieve widened its challenge to every survivor, and "
             f"{challenge.fooled:,} more fell"

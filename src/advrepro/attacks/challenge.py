@@ -1,12 +1,14 @@
 """Test Sieve's survivors with attacks of other kinds, for as long as those find anything.
 
 A first wave of the nearest survivors, and a few others, meets three: a long climb against all
-rivals at once, a walk along the class boundary, and a random search. On most networks they find
-nothing. If they show that gradients are a poor guide, every survivor meets all three at length.
+rivals at once, a random search from where gradients ended, and a walk along the class boundary.
+On most networks they find nothing. If they show that gradients are a poor guide, the survivors
+meet them all at length.
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 
 import torch
 from torch import Tensor
@@ -21,17 +23,18 @@ from advrepro.attacks.sift import RIVALS, Round, sift
 from advrepro.attacks.square import MOST_QUERIES, Square
 from advrepro.attacks.target import Sources, Target
 
-STEPS, LEAST_STEPS = 100, 15  # of a long search, and of a climb on the largest waves
-FIRST_BOUNDARY_STEPS, FIRST_QUERIES = 20, 500
+STEPS = 100  # of a long search
+LEAST_EFFORT = 0.15  # the share of a search that the largest waves get
+FIRST_BOUNDARY_STEPS = 20
+NUDGES, LONG_NUDGES = range(2000, 2500), range(2000, MOST_QUERIES)  # queries, by small patches
 PATIENT_ROUNDS = (Round(20, 2, restart=True), Round(STEPS, 2, restart=True, needed=0.5))
 LEAST_WAVE = 8  # the first is the square root of the number of images, if that is more
 GROWTH = 3  # of each wave over the last
 NEAREST_PER_RANDOM = 3
-RETRIES = 2
-# Gradients are a poor guide if, in shares of an image's clean margin,
-SAFE = 0.25  # images fall to the climb though the sieve had left them this much, or
-OUTDONE = 0.02  # one of the other two makes it fall, or gets this much nearer than that climb.
-CHANCE = 0.05  # of a wave: on any network, a few images in a thousand fall unforeseen
+# Signs that gradients are a poor guide. Progress is in shares of an image's clean margin.
+SAFE, CHANCE = 0.25, 0.05  # more than chance fall to the climb, though this much was left
+NUDGED, MANY = 0.005, 1 / 3  # small patches gain this much on many, where gradients had stopped
+OUTDONE = 0.1  # the boundary is this much nearer than gradients got
 
 Search = Callable[[Sources, Tensor], Closest]  # is given each image's best point so far
 
@@ -55,48 +58,76 @@ class Challenger:
         """Improves `nearest` in place."""
         survivors = self._survivors()
         queue = self._with_some_at_random(survivors)
-        misled = self._safe_images_fall(queue) or self._gradients_are_outdone(queue)
+        misled = (
+            self._safe_images_fall(queue)
+            or self._nudges_gain(queue)
+            or self._boundary_is_nearer(queue)
+        )
         if misled:
             self._everything()
         images, fooled = int(self.met.sum()), len(survivors) - len(self._survivors())
         widened = misled or images > self.first_wave
         return Challenge(images=images, fooled=fooled, widened=widened, misled=misled)
 
+    def _waves(self, queue: Tensor, size: int) -> Iterator[Tensor]:
+        """Ever larger ones, until one loses no image while it is yielded."""
+        while len(wave := self._standing(queue[:size])) or len(queue[size:]):
+            queue, size = queue[size:], GROWTH * size
+            if len(wave) == 0:
+                continue
+            yield wave
+            if len(self._standing(wave)) == len(wave):
+                return
+
+    def _effort(self, wave: Tensor, full: int) -> int:
+        """A larger wave gets a shorter search, so that none costs much more than the first."""
+        return round(full * min(max(2 * self.first_wave / len(wave), LEAST_EFFORT), 1))
+
     def _safe_images_fall(self, queue: Tensor) -> bool:
-        size = self.first_wave
-        while len(queue):
-            wave, queue = queue[:size], queue[size:]
+        for wave in self._waves(queue, self.first_wave):
             left = self._share_left(wave)
-            # A larger wave gets a shorter climb, so that none costs much more than the first.
-            steps = min(max(2 * STEPS * self.first_wave // size, LEAST_STEPS), STEPS)
-            fell = self._by_climbing(wave, steps)
-            if not fell.any():
-                break
+            fell = self._by_climbing(wave, self._effort(wave, STEPS))
             if (fell & (left > SAFE)).double().mean() > CHANCE:
                 return True
-            size *= GROWTH
         return False
 
-    def _gradients_are_outdone(self, queue: Tensor) -> bool:
-        wave = self._standing(queue[: self.first_wave])
-        left = self._share_left(wave)
-        self._by_boundary(wave, rivals=1, steps=FIRST_BOUNDARY_STEPS)
-        self._by_squares(self._standing(wave), FIRST_QUERIES)
-        rounding = 2 * self.target.slack(self.sources.logits[wave]) / self.clean[wave]
-        gain, fell = left - self._share_left(wave) - rounding, self.nearest.distance[wave].isinf()
-        return bool((gain > OUTDONE * ~fell).any())
+    def _nudges_gain(self, queue: Tensor) -> bool:
+        for number, wave in enumerate(self._waves(queue, self.first_wave)):
+            queries = NUDGES[: self._effort(wave, len(NUDGES))]
+            gains, fell = self._gains(wave, partial(self._by_squares, queries=queries))
+            # Only the first wave is sure to have had the long climb.
+            if number == 0 and ((gains > NUDGED) | fell).double().mean() > MANY:
+                return True
+        return False
+
+    def _boundary_is_nearer(self, queue: Tensor) -> bool:
+        walk = partial(self._by_boundary, rivals=1, steps=FIRST_BOUNDARY_STEPS)
+        for number, wave in enumerate(self._waves(queue, self.first_wave)):
+            gains, _ = self._gains(wave, walk)
+            if number == 0 and (gains > OUTDONE).any():
+                return True
+        return False
+
+    def _gains(self, rows: Tensor, attack: Callable[[Tensor], Tensor]) -> tuple[Tensor, Tensor]:
+        """And which fell, of the images that are far enough from falling for rounding not to."""
+        rounding = 2 * self.target.slack(self.sources.logits[rows]) / self.clean[rows]
+        left = self._share_left(rows) - rounding
+        fell = attack(rows)
+        return (left - self._share_left(rows))[left > 0], fell[left > 0]
 
     def _everything(self) -> None:
         self._by_climbing(self._survivors(), STEPS)
+        self._by_squares(self._survivors(), NUDGES)
         self._by_sifting(self._survivors())
-        self._with_retries(lambda rows, retry: self._by_boundary(rows, RIVALS, STEPS, retry > 0))
-        self._with_retries(lambda rows, retry: self._by_squares(rows, MOST_QUERIES, retry != 1))
-
-    def _with_retries(self, attack: Callable[[Tensor, int], Tensor]) -> None:
-        """These two succeed partly by luck, so the more that fall, the more are tried again."""
-        fallen = int(attack(self._survivors(), 0).sum())
-        for retry in range(1, RETRIES + 1):
-            attack(self._survivors()[: GROWTH * fallen], retry)
+        fallen = 0
+        for wave in self._waves(
+            self._with_some_at_random(self._survivors()), GROWTH * self.first_wave
+        ):
+            fallen += int(self._by_boundary(wave, RIVALS, STEPS).sum())
+        # It succeeds partly by luck, so the more that fell, the more are tried again.
+        self._by_boundary(self._survivors()[:fallen], RIVALS, STEPS, restart=True)
+        self._by_squares(self._survivors(), range(MOST_QUERIES))
+        self._by_squares(self._survivors(), LONG_NUDGES)
 
     def _by_climbing(self, rows: Tensor, steps: int) -> Tensor:
         seed = self._seed()
@@ -124,14 +155,15 @@ class Challenger:
 
         return self._attack(rows, search, 3 * rivals * steps)
 
-    def _by_squares(self, rows: Tensor, queries: int, afresh: bool = True) -> Tensor:
+    def _by_squares(self, rows: Tensor, queries: range) -> Tensor:
+        """From stripes if the queries are the first, and otherwise from the best point so far."""
         square, seed = Square(self.ascent.ball, self.sources.images, self.generator), self._seed()
 
         def search(sources: Sources, best: Tensor) -> Closest:
-            start = square.stripes(sources.images, seed) if afresh else best
+            start = best if queries.start else square.stripes(sources.images, seed)
             return square(self.target, sources, start, queries)
 
-        return self._attack(rows, search, queries)
+        return self._attack(rows, search, len(queries))
 
     def _climb(self, sources: Sources, start: Tensor, steps: int, step: float) -> Closest:
         every = torch.arange(len(start), device=start.device)

@@ -41,7 +41,7 @@ def check_targets(targets: Tensor, labels: Tensor, classes: int, attack: object)
     if not isinstance(attack, Aimable):
         raise InputError(
             f"{type(attack).__name__} seeks any wrong class, so it takes no targets. PGD, FGSM, "
-            "MIFGSM, CW, FOGDM, GSDM, DDN and FMN do."
+            "MIFGSM, CW, FOGDM, GSDM, Descent, DDN and FMN do."
         )
     if attack.target is not None:
         raise InputError("Give either the attack a `target` or `evaluate` its `targets`, not both.")

@@ -14,7 +14,7 @@ from torch import Tensor, nn
 from advrepro.attacks.aims import chosen_targets
 from advrepro.attacks.checks import check_found, check_inputs, check_targets
 from advrepro.attacks.findings import Challenge
-from advrepro.attacks.inputs import Images, with_labels
+from advrepro.attacks.inputs import Images, check_in_order, with_labels
 from advrepro.attacks.journal import Journal
 from advrepro.attacks.speed.batching import company_size, pool_size
 from advrepro.attacks.target import Attack, Sources, Target
@@ -94,6 +94,8 @@ def evaluate(
     check_is_module(model, "The model")
     if attack is None:
         raise InputError("Name the attack, as in evaluate(model, loader, attack=PGD(radius=0.03)).")
+    if targets is not None:
+        check_in_order(images)
     images, labels = with_labels(images, labels)
     check_inputs(images, labels)
     if batch_size is not None and batch_size < 1:

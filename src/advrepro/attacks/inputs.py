@@ -4,7 +4,7 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from torch.utils.data import DataLoader, Dataset
+from torch.utils.data import DataLoader, Dataset, SequentialSampler
 
 from advrepro.core.errors import InputError
 
@@ -21,7 +21,8 @@ def with_labels(images: Images, labels: Tensor | None) -> tuple[Tensor, Tensor]:
     if labels is not None:
         raise InputError(
             "A Dataset or DataLoader brings its own labels. Leave them out, and name the argument "
-            "after them, as in evaluate(model, loader, attack=PGD(radius=0.03))."
+            "after them, as in evaluate(model, loader, attack=...) or "
+            "compare(models, loader, attacks=...)."
         )
     # With a generator of its own, the loader leaves the global one as it was.
     if isinstance(images, Dataset):
@@ -37,6 +38,14 @@ def with_labels(images: Images, labels: Tensor | None) -> tuple[Tensor, Tensor]:
             f"one size, such as Resize((224, 224)) and then ToTensor(). {error}"
         ) from error
     return pixels, classes
+
+
+def check_in_order(images: Images) -> None:
+    if isinstance(images, DataLoader) and not isinstance(images.sampler, SequentialSampler):
+        raise InputError(
+            "targets cannot be matched to the images of a DataLoader that shuffles or samples. "
+            'Pass its Dataset, or give the attack target="random".'
+        )
 
 
 def _pair(batch: object) -> tuple[Tensor, Tensor]:

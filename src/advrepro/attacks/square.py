@@ -1,5 +1,6 @@
 """A random search by square patches, after Andriushchenko et al. It takes no gradient."""
 
+import math
 from typing import NamedTuple
 
 import torch
@@ -8,12 +9,12 @@ from torch import Tensor
 from advrepro.attacks.ascent import standing
 from advrepro.attacks.ball import Ball, Fence
 from advrepro.attacks.closest import Closest, nearer
-from advrepro.attacks.losses import lead
-from advrepro.attacks.rows import in_rounds
+from advrepro.attacks.rows import in_rounds, put, take
 from advrepro.attacks.target import Sources, Target
 
 MOST_QUERIES = 5000
-TRIAL_QUERIES, HOPELESS = 1000, 0.6  # an image stops there if it keeps this share of its margin
+FIRST_STAGE = 250  # queries; each later stage is as long as all before it
+HOPE = 3  # an image goes on if it would fall at this many times its last stage's progress
 FIRST_SHARE = 0.8  # of the image that a patch covers
 HALVINGS = (10, 50, 200, 500, 1000, 2000, 4000)  # the queries after which that share halves
 ROUND = 50  # queries between looks for images that are fooled
@@ -24,7 +25,6 @@ class Search(NamedTuple):
     fence: Fence
     labels: Tensor
     query: Tensor  # the next patch's number
-    clean: Tensor  # the source image's margin
 
 
 class Square:
@@ -49,29 +49,36 @@ class Square:
         signs = noise[:, :, :1].sign().expand_as(images)
         return images + self.ball.radius * self.ball.steepest(signs)
 
-    def __call__(self, target: Target, sources: Sources, start: Tensor, queries: int) -> Closest:
-        images, labels, logits = sources
+    def __call__(self, target: Target, sources: Sources, start: Tensor, queries: range) -> Closest:
+        """The later the first of `queries`, the smaller the patches that it begins with."""
+        images, labels, _ = sources
         fence = self.ball.around(images)
         start = self.ball.project(start, fence)
         best = standing(target, start, target.logits(start), labels)
-        search = Search(best, fence, labels, torch.zeros_like(labels), lead(logits, labels))
-        rounds = in_rounds(queries, ROUND)
-        return target.repeat_until(self._step, search, rounds, _finished, gradients=0)[0]
+        rows, done = best.distance.isfinite().nonzero()[:, 0], 0
+        while len(rows) and done < len(queries):
+            stage = min(max(done, FIRST_STAGE), len(queries) - done)
+            search = take(Search(best, fence, labels, torch.full_like(labels, queries[done])), rows)
+            rounds = in_rounds(stage, ROUND)
+            (found,) = target.repeat_until(self._step, search, rounds, _fooled, gradients=0)
+            put(best, rows, found)
+            done += stage
+            reach = HOPE * (search.best.distance - found.distance) * math.log2(len(queries) / done)
+            rows = rows[found.distance.isfinite() & (found.distance < reach)]
+        return best
 
     def _step(self, target: Target, search: Search) -> Search:
-        best, fence, labels, query, clean = search
+        best, fence, labels, query = search
         number = query[:1]
         patch = (self.rows[number] * self.columns[number]).expand_as(best.point[:1])
-        point = self.ball.project(
-            best.point + self.strides[number] * self.ball.steepest(patch), fence
-        )
+        change = self.strides[number] * self.ball.steepest(patch)
+        point = self.ball.project(best.point + change, fence)
         best = nearer(best, standing(target, point, target.query(point), labels))
-        return Search(best, fence, labels, query + 1, clean)
+        return Search(best, fence, labels, query + 1)
 
 
-def _finished(before: Search, now: Search) -> Tensor:
-    hopeless = (now.query >= TRIAL_QUERIES) & (now.best.distance > HOPELESS * now.clean)
-    return hopeless | (now.best.distance == -torch.inf)
+def _fooled(before: Search, now: Search) -> Tensor:
+    return now.best.distance == -torch.inf
 
 
 def _spans(sides: Tensor, size: int, generator: torch.Generator) -> Tensor:

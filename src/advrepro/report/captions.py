@@ -11,7 +11,7 @@ from advrepro.core.text import counted, listed, pixels, some_of
 from advrepro.data.sources import SOURCES, is_other_data
 from advrepro.models.settings import Network
 from advrepro.report.items import Entry, Item
-from advrepro.report.measures import first_runs, other_data, training_runs
+from advrepro.report.measures import all_sieved, first_runs, other_data, training_runs
 from advrepro.report.provenance import mixed_versions
 from advrepro.runs import layout
 from advrepro.runs.kinds import Attack, Robustness, Victim
@@ -79,8 +79,19 @@ def describe_model(training: Result) -> str:
         return f"{name} with {f'the weights in {file}' if file else named}"
     verb = "trained" if weights == "random" else "fine-tuned"
     start = f" from {file}" if file else ""
-    images = counted(training.data.train_images, "image")
-    return f"{name}, {verb}{start} for {counted(len(training.rows), 'epoch')} on {images}"
+    recipe = Victim.of(training.record).recipe
+    assert recipe
+    images = counted(_trained_on(training), "image")
+    text = f"{name}, {verb}{start} for {counted(len(training.rows), 'epoch')} on {images}"
+    text += ", with averaged weights" if recipe.average_weights else ""
+    if recipe.best_epoch_on:
+        text += f", with the best epoch chosen by PGD-10 on {recipe.best_epoch_on:,} others"
+    return text
+
+
+def _trained_on(training: Result) -> int:
+    recipe = Victim.of(training.record).recipe
+    return training.data.train_images - ((recipe and recipe.best_epoch_on) or 0)
 
 
 def _name_of(network: Network) -> str:
@@ -122,6 +133,15 @@ def training(item: Item, results: Path) -> str:
     return f"{trained(item, results)} Attack: {attack}. {training_times(item, results)}"
 
 
+def cost(item: Item, results: Path) -> str:
+    if not all_sieved(item, results):
+        return training(item, results)
+    images = counted(len(first_runs(item, results, layout.ROBUSTNESS)[0].rows), "test image")
+    radii = _radii(item.entries, _threats(item, results))
+    attack = f"Attack: Sieve on {images}, {radii}."
+    return f"{trained(item, results)} {attack} {training_times(item, results)}"
+
+
 def evaluations(item: Item, results: Path) -> str:
     checks = first_runs(item, results, layout.ROBUSTNESS)
     radii = _radii(item.entries, [Robustness.of(run.record).attack for run in checks])
@@ -152,7 +172,7 @@ def probes(item: Item, results: Path) -> str:
         assert probe
         sentences.append(
             f"Data: {data_title(run, name if item.paper else '')}, with "
-            f"{run.data.train_images:,} training images; PGD-{probe.steps} on "
+            f"{_trained_on(run):,} training images; PGD-{probe.steps} on "
             f"{counted(min(probe.images or whole, whole), 'test image')}, {radii}."
         )
     return " ".join(dict.fromkeys(sentences))

@@ -8,15 +8,17 @@ from pathlib import Path
 from statistics import fmean
 
 import pandas as pd
+from pydantic_core import to_jsonable_python
 
 from advrepro.analysis.intervals import Estimate, over_seeds
 from advrepro.analysis.metrics import METRICS, estimate
 from advrepro.attacks.settings import TITLES, AttackSettings
-from advrepro.core.text import counted, pixels, some_of
+from advrepro.core.text import counted, listed, pixels, some_of
 from advrepro.core.user_code import short_name
 from advrepro.report import captions
 from advrepro.report.experiment_items import attack_location
 from advrepro.report.items import CLEAN, PASSES, SIEVE, Column, Entry, Item
+from advrepro.report.listing import flatten
 from advrepro.report.measures import Measured, seed_flags, seed_runs, trainings
 from advrepro.report.tables import Cell, Display, Number, Row, cells, intervals_of
 from advrepro.runs import layout
@@ -134,6 +136,8 @@ def caption(item: Item, results: Path) -> str:
             "Seconds and passes are those of training. "
             f"{captions.training_times(item, results)}"
         )
+    if item.seeds and not item.draw:
+        text += _own_recipes(item, results, trained)
     runs = {key: attack_runs(item, item.entries[0], key, results)[0] for key in item.attacks}
     if runs:
         attacks = dict.fromkeys(
@@ -142,6 +146,19 @@ def caption(item: Item, results: Path) -> str:
         )
         sample = captions.describe_sample(next(iter(runs.values())))
         text += f" Sample: {sample}. {' '.join(attacks)}"
+    if any("target" in run.rows for run in runs.values()):
+        text += " On target is the share that reach it, of the images whose label is another."
+    return text
+
+
+def _own_recipes(item: Item, results: Path, described: Result) -> str:
+    usual = dict(Victim.of(described.record).recipe or {})
+    text = ""
+    for entry in item.entries:
+        recipe = Victim.of(_trainings(item, entry, results)[0].record).recipe
+        if own := {key: value for key, value in recipe or () if value != usual[key]}:
+            settings = (f"{key} {value}" for key, value in flatten(to_jsonable_python(own)))
+            text += f" The recipe of {entry.title} differs, with {listed(settings)}."
     return text
 
 

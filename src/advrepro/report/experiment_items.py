@@ -81,7 +81,7 @@ COST = {
     "image and epoch. A dagger marks a method that is flagged in the table of these runs. The "
     "vertical axis need not begin at zero.",
     "runs": (layout.TRAINING, layout.ROBUSTNESS),
-    "caption": "advrepro.report.captions.training",
+    "caption": "advrepro.report.captions.cost",
     "draw": "advrepro.report.seeds.draw_cost",
     "per_page": 24,
 }

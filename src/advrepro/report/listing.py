@@ -51,5 +51,5 @@ def _printed(value: Any, name: str) -> str:
 
 
 def _number(value: float) -> str:
-    text, fraction = f"{value:.10g}", Fraction(value).limit_denominator(100)
+    text, fraction = f"{value:.10g}", Fraction(value).limit_denominator(20)
     return str(fraction) if len(text) > 10 and math.isclose(fraction, value) else text

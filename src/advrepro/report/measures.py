@@ -51,6 +51,11 @@ def first_runs(item: Item, results: Path, pattern: str) -> list[Result]:
     return [seed_runs(results, pattern, entry, item.seeds or (0,))[0] for entry in item.entries]
 
 
+def all_sieved(item: Item, results: Path) -> bool:
+    """Runs of format 1 were not."""
+    return all("sieve" in Result(results, x).rows for x in item.filled([layout.ROBUSTNESS]))
+
+
 def other_data(item: Item, results: Path) -> str | None:
     """The title of the item's images, if they have nothing to do with a paper's."""
     if not item.entries:

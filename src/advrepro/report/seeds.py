@@ -15,7 +15,7 @@ from advrepro.analysis.flags import collapse_epoch
 from advrepro.analysis.metrics import accuracy
 from advrepro.core.text import one_line, shortened
 from advrepro.report.items import Entry, Item
-from advrepro.report.measures import seed_flags, seed_runs
+from advrepro.report.measures import all_sieved, seed_flags, seed_runs
 from advrepro.report.style import BLUE, GREY, VERMILION, WIDTH, legend_below, line_style
 from advrepro.runs import layout
 from advrepro.runs.results import Result
@@ -73,8 +73,7 @@ class Point(NamedTuple):
 
 
 def draw_cost(item: Item, results: Path) -> Figure:
-    checks = (Result(results, each) for each in item.filled([layout.ROBUSTNESS]))
-    column = "sieve" if all("sieve" in run.rows for run in checks) else "wong"  # as in format 1
+    column = "sieve" if all_sieved(item, results) else "wong"
     points = [_point(entry, item.seeds, results, column) for entry in item.entries]
     points.sort(key=lambda point: -point.centre[1])
     # Networks with no robustness get an axis of their own, or the others would be one blot.
