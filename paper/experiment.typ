@@ -13,7 +13,7 @@
 ]
 
 #for (name, item) in items {
-  (if "table" in item { tabled } else { drawn })(name, if "table" in item { item.guide } else { introduced(name) })
+  (if "table" in item { tabled } else { drawn })(name, if item == first { item.guide } else { introduced(name) })
 }
 
 #let made = facts.provenance

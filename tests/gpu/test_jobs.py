@@ -16,7 +16,7 @@ from advrepro.papers import catalogue
 from advrepro.runs.kinds import OnNetwork, Victim
 from advrepro.runs.plan import job_paths
 from advrepro.runs.results import Result
-from advrepro.training.settings import BASELINES
+from advrepro.training.baselines.settings import BASELINES
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
 

@@ -19,9 +19,10 @@ from advrepro.jobs import prepare
 from advrepro.runs.plan import training
 from advrepro.runs.samples import as_tensors
 from advrepro.runs.saved_state import SavedState
+from advrepro.training.baselines.settings import BASELINES
 from advrepro.training.coded_method import CodedTrainer
 from advrepro.training.optimiser import schedule
-from advrepro.training.settings import BASELINES, Method, Recipe, Threat
+from advrepro.training.settings import Method, Recipe, Threat
 from advrepro.training.trainer import Trainer
 
 RECIPE = {"optimiser": "sgd", "epochs": 3, "batch_size": 8, "rate": 0.01, "augment": True}
@@ -119,7 +120,9 @@ def test_the_step_schedule_is_torchs():
 
 def test_a_method_changes_the_recipe_and_a_users_can_take_a_baselines_name():
     methods = {"smooth": MIRP | {"recipe": {"label_smoothing": [0.1, 0.2]}}, "atta": MIRP}
+    methods["pgd"] = {"recipe": {"drops_at": [0.5, 0.75], "peak_at": None, "momentum_dip": None}}
     config = configured(scale="paper", methods=methods)
+    assert training(config, "cifar10", "pgd", 0).recipe.peak_at is None
     free, smooth, atta = (
         training(config, "cifar10", name, 0)
         for name in ("free", "smooth_label_smoothing_0.2", "atta")

@@ -119,10 +119,8 @@ class Challenger:
         self._by_climbing(self._survivors(), STEPS)
         self._by_squares(self._survivors(), NUDGES)
         self._by_sifting(self._survivors())
-        fallen = 0
-        for wave in self._waves(
-            self._with_some_at_random(self._survivors()), GROWTH * self.first_wave
-        ):
+        fallen, queue = 0, self._with_some_at_random(self._survivors())
+        for wave in self._waves(queue, GROWTH * self.first_wave):
             fallen += int(self._by_boundary(wave, RIVALS, STEPS).sum())
         # It succeeds partly by luck, so the more that fell, the more are tried again.
         self._by_boundary(self._survivors()[:fallen], RIVALS, STEPS, restart=True)

@@ -27,14 +27,14 @@ def apply_nulls(typed: Nested, layers: Sequence[Nested]) -> Nested:
     """Among the arguments of a user's own code, a null with nothing to remove is Python's None."""
     settings = without_nulls(typed)
     for keys in _nulls(typed):
-        if "arguments" in keys[:-1] and not _was_set(keys, layers):
+        if ("arguments" in keys[:-1] and not _was_set(keys, layers)) or _in_own_recipe(keys):
             settings = replaced(settings, keys, None)
     return settings
 
 
 def check_nulls(typed: Nested, layers: Sequence[Nested], config: Config, swept: RowNames) -> None:
     for keys in _nulls(typed):
-        if "arguments" in keys[:-1]:
+        if "arguments" in keys[:-1] or _in_own_recipe(keys):
             continue
         owner = _owner(config, keys, swept)
         if owner is config and keys[0] not in TOP_KEYS and _was_set(keys, layers):
@@ -66,6 +66,11 @@ def _check_number(keys: Keys, owner: BaseModel) -> None:
             f"{dotted(keys)}: null would set this to {value:g}. Write the number that you mean, "
             "or leave it out to keep the usual one."
         )
+
+
+def _in_own_recipe(keys: Keys) -> bool:
+    """There a null unsets what the experiment's recipe has."""
+    return len(keys) == 4 and (keys[0], keys[2]) == ("methods", "recipe")
 
 
 def _nulls(typed: Nested) -> list[Keys]:

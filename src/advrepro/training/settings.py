@@ -3,13 +3,11 @@
 import math
 from collections.abc import Collection, Mapping
 from inspect import Signature
-from typing import Annotated, Any, Literal, NamedTuple, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     Field,
     SerializerFunctionWrapHandler,
-    TypeAdapter,
-    ValidationError,
     model_serializer,
     model_validator,
 )
@@ -37,42 +35,12 @@ from advrepro.core.fields import (
 from advrepro.core.signatures import check_signature
 from advrepro.core.user_code import Arguments, CodeReference
 from advrepro.models.settings import Standardisation
+from advrepro.training.baselines.settings import BASELINES, Baseline, with_published
 
 BATCH = ("model", "images", "labels", "radius")  # what a method's code is called with
 EXTRAS = ("progress", "epoch", "indices", "count", "crop", "ball", "criterion", "learn")
 NO_INNER_LOOP = {"steps": 0, "step": 1.0, "start": "zero"}
 INNER_LOOP = {*NO_INNER_LOOP, "noise", "decay", "carry_momentum"}
-
-
-class Baseline(NamedTuple):
-    code: str
-    arguments: dict[str, float]  # as published for CIFAR-10 at 8/255. A step is in radii
-    replays: int = 1
-    rate_factor: float = 1.0  # its published peak rate, over Wong's 0.2
-
-
-HERE = "advrepro.training.baselines"
-BASELINES = {
-    "free": Baseline(f"{HERE}.free.Free", {"step": 1}, replays=8, rate_factor=0.2),
-    "grad_align": Baseline(
-        f"{HERE}.grad_align.GradAlign", {"step": 1, "weight": 0.2}, rate_factor=1.5
-    ),
-    "atta": Baseline(f"{HERE}.atta.ATTA", {"step": 0.015 * 255 / 8, "reset_every": 10}),
-    "fgsm_mep": Baseline(
-        f"{HERE}.fgsm_mep.FGSMMEP",
-        {"step": 1, "weight": 10, "decay": 0.3, "true_share": 0.6, "reset_every": 40},
-    ),
-    "nuat": Baseline(f"{HERE}.nuat.NuAT", {"step": 1, "noise": 0.5, "weight": 4}),
-    "trades": Baseline(
-        f"{HERE}.trades.TRADES", {"steps": 10, "step": 0.007 * 255 / 8, "weight": 6}
-    ),
-}
-ARGUMENT_TYPES: dict[str, Any] = {
-    "steps": Steps,
-    "reset_every": Steps,
-    "true_share": Share,
-    "step": InRadii,
-}
 
 
 def wanted_extras(signature: Signature, given: Collection[str]) -> list[str]:
@@ -141,7 +109,7 @@ class Method(Settings):
         if values.get("code") or {*NO_INNER_LOOP} <= values.keys():
             values = {key: value for key, value in values.items() if key != "kind"}
         if (kind := values.get("kind")) is not None:
-            values = _with_published(str(kind), values)
+            values = with_published(str(kind), values)
         elif values.get("code") is None:
             if values.get("arguments"):
                 raise ValueError("arguments are passed to your own method, so it needs code too")
@@ -185,30 +153,9 @@ class Method(Settings):
     def fitted(self, recipe: Recipe) -> Recipe:
         """An experiment's recipe, as this method trains by it."""
         rate = recipe.rate * (self.baseline.rate_factor if self.kind else 1)
-        recipe = Recipe.model_validate(dict(recipe) | {"rate": rate} | self.recipe)
+        merged = (dict(recipe) | {"rate": rate} | self.recipe).items()
+        recipe = Recipe.model_validate({key: value for key, value in merged if value is not None})
         return recipe.model_copy(update={"epochs": math.ceil(recipe.epochs / self.replays)})
-
-
-def _with_published(kind: str, values: Mapping[str, Any]) -> Mapping[str, Any]:
-    """A baseline's settings, with the published ones where they give none."""
-    if kind not in BASELINES:
-        raise ValueError(f"kind: {kind!r} is not a baseline. They are: {', '.join(BASELINES)}")
-    if not isinstance(given := values.get("arguments", {}), Mapping):
-        return values  # which validation then refuses
-    arguments = BASELINES[kind].arguments
-    if unknown := given.keys() - arguments.keys():
-        raise ValueError(
-            f"arguments: {kind} has no {min(map(str, unknown))}. It has: {', '.join(arguments)}"
-        )
-    checked = {}
-    for name, value in (arguments | dict(given)).items():
-        try:
-            checked[name] = TypeAdapter(ARGUMENT_TYPES.get(name, NonNegative)).validate_python(
-                value
-            )
-        except ValidationError as error:
-            raise ValueError(f"arguments.{name}: {error.errors()[0]['msg']}") from None
-    return {"replays": BASELINES[kind].replays, **values, "arguments": checked}
 
 
 class Threat(Settings):
