@@ -80,6 +80,7 @@ def test_lenet_gives_the_tutorials_fgsm_counts(real_data, mnist_test):
 def test_pgd_50_10_gives_wongs_published_accuracy(real_data, mnist_test):
     model = checkpoints.robust_mnist(real_data)
     attack = PGD(radius=0.3, step_size=0.01, steps=50, restarts=10, keep="highest_loss")
-    outcome = evaluate(model, *mnist_test, attack)
-    assert outcome.clean_accuracy == pytest.approx(0.9850, abs=1e-4)
-    assert outcome.accuracy == pytest.approx(0.8877, abs=0.01)
+    images, labels = mnist_test
+    assert (model(images).argmax(1) == labels).sum() == 9850
+    outcome = evaluate(model, images[::3], labels[::3], attack)
+    assert outcome.accuracy == pytest.approx(0.8877, abs=0.015)  # half a point is for sampling

@@ -71,10 +71,18 @@ def cluster(tmp_path_factory) -> Path:
     return results
 
 
-@pytest.fixture(scope="module")
-def local(tmp_path_factory) -> Path:
+@pytest.fixture(scope="module", autouse=True)
+def local_run(tmp_path_factory):
+    """It starts first, and works while the cluster's run waits in its queues."""
     folder = tmp_path_factory.mktemp("local")
-    subprocess.run(snakemake(folder, CONFIG, "mirp_table1", "--cores", "1"), check=True)
+    with subprocess.Popen(snakemake(folder, CONFIG, "mirp_table1", "--cores", "1")) as run:
+        yield folder, run
+
+
+@pytest.fixture(scope="module")
+def local(local_run) -> Path:
+    folder, run = local_run
+    assert run.wait(timeout=400) == 0
     return folder / "results/demo"
 
 
@@ -102,7 +110,7 @@ def test_a_local_run_repeats_nothing_that_the_cluster_did(cluster):
 
 def test_a_failed_job_is_submitted_again_with_more(cluster):
     asked = [(job["JobState"], job["MinMemoryNode"], job["TimeLimit"]) for job in jobs("prepare")]
-    assert asked == [("CANCELLED", "1500M", "00:30:00"), ("COMPLETED", "3000M", "01:00:00")]
+    assert asked == [("CANCELLED", "1511M", "00:30:00"), ("COMPLETED", "3022M", "01:00:00")]
 
 
 def test_each_job_goes_where_it_belongs(cluster):

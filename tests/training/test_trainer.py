@@ -34,7 +34,7 @@ def test_the_networks_have_their_published_sizes():
 
 @pytest.mark.parametrize("side", [7, 8])
 def test_the_shortcut_is_a_strided_convolution(side):
-    block, x = seeded(lambda: (Block(4, 8, stride=2), torch.rand(2, 4, side, side)))
+    block, x = seeded(lambda: (Block(4, 8, 2, torch.nn.ReLU), torch.rand(2, 4, side, side)))
     expected = block.residual(x) + conv2d(x, block.shortcut.weight, stride=2)
     torch.testing.assert_close(block(x), expected)
 

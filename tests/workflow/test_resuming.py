@@ -25,7 +25,7 @@ from advrepro.runs.record import read_record
 MIDWAY = {
     "train": ("epoch 2 of", "resuming after epoch 2"),
     "attack": ("16 of 20 images", "resuming after 16 of 20"),
-    "robustness": ("8 of 20 images", "resuming after 8 of 20"),
+    "robustness": ("8 of 20 images done", "resuming after 8 of 20"),
     "autoattack": ("2 of 6 images", "resuming after 2 of 6"),
 }
 

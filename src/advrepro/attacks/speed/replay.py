@@ -50,15 +50,11 @@ class Replay(Generic[State]):
             # A step that branches on a tensor raises here, before it can spoil a recording.
             with _recording_conditions():
                 step(self.state)
-        torch.cuda.synchronize()
+        torch.cuda.current_stream().wait_stream(stream)
         self.graph = torch.cuda.CUDAGraph()
-        # Not `torch.cuda.graph`, which first empties PyTorch's cache of memory.
-        with torch.cuda.stream(stream):
-            self.graph.capture_begin()
-            try:
-                self._record(step)
-            finally:
-                self.graph.capture_end()
+        # The outer context returns to our stream even if the recording fails.
+        with torch.cuda.stream(stream), torch.cuda.graph(self.graph, stream=stream):
+            self._record(step)
 
     @_recording_conditions()
     def _record(self, step: Callable[[State], State]) -> None:
