@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from safetensors import safe_open
 from safetensors.numpy import save_file
 
+from advrepro.core.errors import InputError
 from advrepro.core.files import atomically
 from advrepro.data.record import DataRecord
 
@@ -29,6 +30,15 @@ class Split:
     def shuffled(self, seed: int) -> NDArray[np.int64]:
         """Every index in a random order, so that a larger sample contains each smaller one."""
         return np.random.default_rng(seed).permutation(len(self))
+
+    def set_aside(self, count: int, setting: str) -> tuple["Split", "Split"]:
+        """What is left of the training images, and `count` of them, the same for every seed."""
+        if 2 * count > len(self):
+            raise InputError(
+                f"{setting}: {count:,} is over half of the {len(self):,} training images."
+            )
+        aside, left = np.split(self.shuffled(seed=0), [count])
+        return self.take(np.sort(left)), self.take(aside)
 
 
 @dataclass(frozen=True)

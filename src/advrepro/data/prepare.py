@@ -17,8 +17,13 @@ def prepare(data: DataSettings, data_dir: Path) -> tuple[Split, Split, DataRecor
         loaded: Loaded = resolve_name(source.loader)(data, data_dir)
     except OSError as error:
         raise InputError(f"Could not read the images: {error}") from None
+    title = data.folder_title or source.title
+    if count := data.validation_images:
+        train, validation = loaded.train.set_aside(count, "data.validation_images")
+        loaded = Loaded(loaded.classes, train, validation, loaded.checksums)
+        title += " (validation images)"
     record = DataRecord(
-        title=data.folder_title or source.title,
+        title=title,
         source=data.source,
         stand_in=source.stand_in,
         complete=len(loaded.train) + len(loaded.test) == loaded.published_images,

@@ -19,6 +19,8 @@ class DataSettings(Settings):
     test_images: CountOrAll = None
     # Held out if test_images is not set. With 1, nothing is held out and all are test images.
     test_share: Annotated[Real, Field(ge=0, le=1)] = 0.0
+    # For choosing settings: so many training images, never trained on, replace the test images.
+    validation_images: Count | None = None
     # For Pets: label by the file name's first word, as the authors did, which gives 35 classes.
     merge_breeds: bool = False
     complete: bool = True  # refuse a dataset that has files missing

@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 import torch
 from torch import nn
@@ -77,22 +76,17 @@ def _training_images(job: Job[Victim]) -> tuple[Split, BestEpoch | None]:
     train, recipe, threat = read_split(job.images, "train"), job.run.recipe, job.run.threat
     if not (recipe and threat and (count := recipe.best_epoch_on)):
         return train, None
-    if 2 * count > len(train):
-        raise InputError(
-            f"recipe.best_epoch_on: {count:,} is over half of the {len(train):,} training images."
-        )
-    held, rest = np.split(train.shuffled(seed=0), [count])
+    train, held = train.set_aside(count, "recipe.best_epoch_on")
     attack = CHOOSING.attack(threat.radius, threat.norm)
-    best = BestEpoch(*as_tensors(train.take(held)), attack, job.compute.precision)
-    return train.take(np.sort(rest)), best
+    return train, BestEpoch(*as_tensors(held), attack, job.compute.precision)
 
 
 def _trainer(job: Job[Victim], model: nn.Module, train: Split) -> Trainer:
     recipe, threat, device = job.run.recipe, job.run.threat, job.device
     assert recipe
     coded = bool(threat and threat.method.is_coded)
-    # Such a method takes its own gradients, which float16 would flush to zero unless scaled.
-    half = uses_half(device, job.compute.precision) and not coded
+    # float16 needs its gradients scaled, and those of such a method, or of Muon, are not.
+    half = uses_half(device, job.compute.precision) and not (coded or recipe.muon)
     torch.backends.cudnn.allow_tf32 = half
     pixels, labels = (torch.from_numpy(x).to(device) for x in (train.images, train.labels))
     trained = standardised(model, recipe.standardise_in_training).to(device)

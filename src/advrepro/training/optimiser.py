@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from advrepro.models.weights import head_of
+from advrepro.training.muon import Muon, hidden_filters
 from advrepro.training.settings import Recipe
 
 DROP = 0.1  # the factor of each step down
@@ -22,7 +23,9 @@ def schedule(recipe: Recipe, steps: int) -> Tensor:
 class Optimiser:
     def __init__(self, model: nn.Module, recipe: Recipe, half: bool) -> None:
         self.recipe = recipe
-        self.weights = weights = list(model.parameters())
+        self.muon = recipe.muon and Muon(hidden_filters(model), recipe.muon)
+        filters = set(self.muon.filters if self.muon else ())
+        self.weights = weights = [w for w in model.parameters() if w not in filters]
         device = weights[0].device
         in_head = set(head_of(model).parameters())
         groups = [
@@ -65,17 +68,21 @@ class Optimiser:
             torch._foreach_mul_(self.velocities, momentum)
         self.scaler.step(self.inner)
         self.scaler.update()
+        if self.muon:
+            self.muon.step(level)
 
     def state(self) -> dict[str, Any]:
         """The rates are left out, because each step sets them anew."""
         moments = [self.inner.state[weight] for weight in self.weights]
-        return {"moments": moments, "scaler": self.scaler.state_dict()}
+        return {"moments": moments, "muon": self._momenta(), "scaler": self.scaler.state_dict()}
 
     def restore(self, state: dict[str, Any]) -> None:
         """In place, unlike torch's `load_state_dict`. Adam has no moments before its first step."""
         for weight, moments in zip(self.weights, state["moments"], strict=True):
             for name, value in moments.items():
                 self.inner.state[weight].setdefault(name, value.to(weight.device)).copy_(value)
+        for momentum, saved in zip(self._momenta(), state["muon"], strict=True):
+            momentum.copy_(saved)
         self.scaler.load_state_dict(state["scaler"])
 
     def forget(self) -> None:
@@ -83,3 +90,8 @@ class Optimiser:
         for state in self.inner.state.values():
             for tensor in state.values():
                 tensor.zero_()
+        for momentum in self._momenta():
+            momentum.zero_()
+
+    def _momenta(self) -> list[Tensor]:
+        return self.muon.momenta if self.muon else []

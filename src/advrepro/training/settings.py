@@ -52,6 +52,12 @@ def wanted_extras(signature: Signature, given: Collection[str]) -> list[str]:
     return [name for name in asked if name not in given]
 
 
+class MuonSettings(Settings):
+    rate: Positive  # the peak, on the recipe's schedule
+    momentum: Share = 0.9
+    weight_decay: NonNegative = 0.0  # decoupled: each step shrinks a filter by this times the rate
+
+
 class Recipe(Settings):
     optimiser: Literal["sgd", "adam"]
     epochs: Steps
@@ -64,6 +70,7 @@ class Recipe(Settings):
     momentum: Share = 0.9
     momentum_dip: Share = 0.0  # how far momentum has fallen when the rate peaks
     weight_decay: NonNegative = 0.0
+    muon: MuonSettings | None = None  # for hidden convolutions, in place of the optimiser
     augment: bool = False  # pad by 4, crop and flip
     label_smoothing: Annotated[Real, Field(ge=0, lt=1)] = 0.0
     average_weights: bool = False
