@@ -224,7 +224,7 @@ scales:
       data: {source: cifar100}
     autoattack: {images: 1000}
     audit:
-      mnist: &full {images: 500, budgets: [10, 20, 100, 1000], tuning_images: 40, trials: 24}
+      mnist: &full {images: 500, budgets: [10, 20, 100, 1000], tuning_images: 64, trials: 96}
       pets: *full
       held_out: {data: {test_images: 1480}}
       order_images: 50

@@ -144,7 +144,7 @@ audit: # ours: the controls and sizes that the verdicts need, where the papers h
   cifar100.probe: *probe
   autoattack.images: 1000
   audit:
-    mnist: &full {images: 500, budgets: [10, 20, 100, 1000], tuning_images: 40, trials: 24, study_images: all}
+    mnist: &full {images: 500, budgets: [10, 20, 100, 1000], tuning_images: 64, trials: 96, study_images: all}
     pets: *full
     held_out.data: {merge_breeds: false, test_images: 1480}
     order_images: 50

@@ -1,5 +1,6 @@
 """Tune one attack for each budget of gradients, then run it on other held-out images."""
 
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,7 @@ from advrepro.core.errors import InputError
 from advrepro.jobs.command import run
 from advrepro.papers.audit.rows import audited, joined, precision_of
 from advrepro.papers.audit.runs import Tuning, TuningRun
-from advrepro.papers.audit.tuning import Values, shortfall, tune
+from advrepro.papers.audit.tuning import Values, shortfall, trials_at, tune
 from advrepro.runs.job import Job, Part
 from advrepro.runs.samples import Sampled, as_tensors, draw
 
@@ -30,7 +31,7 @@ def main(job: Job[TuningRun]) -> None:
     sample, (_, spare) = separate_samples(job.images, tuning, job.run.seed)
     sources, labels = as_tensors(spare)
 
-    def work(budget: int) -> Part:
+    def work(start: Values | None, budget: int) -> Part:
         def attack(values: Values) -> Attack:
             return runnable(tuning.attack.changed(values).within(budget))
 
@@ -38,10 +39,13 @@ def main(job: Job[TuningRun]) -> None:
             outcome = job.evaluate(sources, labels, attack(values), precision=precision_of(job))
             return shortfall(outcome, sources)
 
-        chosen = tune(score, tuning.ranges, tuning.trials)
+        chosen = tune(score, tuning.ranges, trials_at(budget, tuning.trials), start)
         return audited(job, attack(chosen), sample)._replace(facts=chosen)
 
-    parts = job.in_parts(work, tuning.budgets, "budget {}".format)
+    parts: list[Part] = []
+    for budget in tuning.budgets:
+        chosen_before = parts[-1].facts if parts else None
+        parts += job.in_parts(partial(work, chosen_before), [budget], "budget {}".format)
     whole = joined("budget", tuning.budgets, parts)
     whole.facts["chosen"] = {
         str(x): part.facts for x, part in zip(tuning.budgets, parts, strict=True)

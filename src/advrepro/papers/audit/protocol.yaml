@@ -82,7 +82,7 @@ contests:
       tune:
         rate: &even_rate {mnist: [0.03, 3], pets: [0.00001, 0.3]}
         c: &c {mnist: [1, 100], pets: [0.01, 10]}
-        searches: [2, 8]
+        searches: [1, 8]
         shrink: &shrink {mnist: [0.01, 0.25]} # or black pixels would have almost no gradient
     pgd:
       attack: {kind: pgd, title: PGD, radius: 1, step_size: 1, random_start: false, keep: first}
