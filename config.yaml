@@ -264,7 +264,7 @@ scales:
       order_images: 2
       retrained_lenets: 2
       seeds: [0, 1]
-      training: &two_controls {cifar10: [mirp, fgsm, pgd, pgd3, n_fgsm]}
+      training: {cifar10: [mirp, fgsm, pgd, pgd3, n_fgsm]}
 
   demo: # stand-ins that ship inside the dependencies
     pets:
@@ -292,9 +292,9 @@ scales:
       radius: 16/255
     autoattack: {images: 20}
     audit:
-      mnist: {images: 48, budgets: [10, 20, 100], tuning_images: 8, trials: 8, study_images: 24}
-      pets: {images: 36, budgets: [10, 20], tuning_images: 8, trials: 8, study_images: 36}
-      order_images: 4
+      mnist: {images: 32, budgets: [10, 20], tuning_images: 8, trials: 6, study_images: 16}
+      pets: {images: 16, budgets: [10, 20], tuning_images: 4, trials: 4, study_images: 8}
+      order_images: 2
       retrained_lenets: 2
       seeds: [0, 1]
-      training: *two_controls
+      training: {cifar10: [mirp, pgd3]}

@@ -1,6 +1,5 @@
 # The config's runs and items, and what every rule file shares.
 
-import atexit
 import sys
 from functools import partial
 
@@ -12,9 +11,11 @@ from advrepro.runs import layout
 from advrepro.workflow import resources as needs
 from advrepro.workflow.pending import Pending
 from advrepro.workflow.pipeline import Pipeline, as_json, job, one_of
+from advrepro.workflow.watch import Watch
 
 PIPELINE = Pipeline(workflow)
 PENDING = Pending(PIPELINE)
+WATCH = Watch(PENDING)
 CONFIG = PIPELINE.config
 OUT = PIPELINE.results.as_posix()
 PAPER = Path(workflow.basedir) / "paper"
@@ -24,18 +25,22 @@ IN_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_met
 
 # Snakemake reruns a rule whose command changes, so the interpreter's path is kept out of it.
 if IN_CONDA:
-    shell.prefix("set -euo pipefail; PYTHON=python; export PYTHONPATH={SOURCE:q}; ")
+    shell.prefix(WATCH.shell_prefix + "PYTHON=python; export PYTHONPATH={SOURCE:q}; ")
 else:
-    shell.prefix("set -euo pipefail; PYTHON={sys.executable:q}; ")
+    shell.prefix(WATCH.shell_prefix + "PYTHON={sys.executable:q}; ")
 
 
 onstart:
     if not IN_CONDA:
         needs.check_gpu(workflow, CONFIG)
     PENDING.start()
+    WATCH.start(IN_CONDA)
 
 
 onsuccess:
     PENDING.finish()
-    # At exit, or Snakemake's own last lines would follow these.
-    atexit.register(print, PIPELINE.closing_lines(), end="", file=sys.stderr)
+    WATCH.finish(PIPELINE.closing_lines())
+
+
+onerror:
+    WATCH.finish()

@@ -13,6 +13,7 @@ rule download:
         f"{OUT}/logs/download/{{download}}.log",
     wildcard_constraints:
         download=DOWNLOADS,
+    priority: 5  # so that bad data stops a run at once
     localrule: True
     conda:
         ENV
@@ -35,6 +36,7 @@ rule prepare:
         f"{OUT}/logs/prepare/{{experiment}}.log",
     wildcard_constraints:
         experiment=one_of(PIPELINE.with_images),
+    priority: 5
     conda:
         ENV
     threads: lambda w: 1 if SOURCES[CONFIG.experiment(w.experiment).data.source].sizes else 4

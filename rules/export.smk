@@ -1,8 +1,6 @@
 # Write the attacks' images as PNG. Runs keep only rows, so each attack is run again for this.
 
-from advrepro.runs.kinds import Attack
-
-ATTACKS = {run.export_name: run for run in PIPELINE.runs.values() if type(run) is Attack}
+ATTACKS = PIPELINE.exported
 
 
 rule export:

@@ -27,6 +27,7 @@ rule figure:
         f"{OUT}/logs/figure/{{item}}.log",
     wildcard_constraints:
         item=one_of(name for name in ITEMS if ITEMS[name].draw),
+    priority: lambda w: PIPELINE.item_priority(w.item)
     localrule: True
     conda:
         ENV
@@ -54,6 +55,7 @@ rule table:
         f"{OUT}/logs/table/{{item}}.log",
     wildcard_constraints:
         item=one_of(name for name in ITEMS if not ITEMS[name].draw),
+    priority: lambda w: PIPELINE.item_priority(w.item)
     localrule: True
     conda:
         ENV

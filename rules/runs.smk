@@ -1,6 +1,6 @@
 # A rule for each kind of run: victim, adversarial_training, attack, robustness and the rest.
 
-from advrepro.runs.kinds import OnNetwork, Victim
+from advrepro.runs.kinds import OnNetwork
 
 for kind in catalogue.KINDS:
 
@@ -15,7 +15,7 @@ for kind in catalogue.KINDS:
             f"{OUT}/logs/{kind.RULE}/{{name}}.log",
         wildcard_constraints:
             name=PENDING.names(kind),
-        priority: int(kind is Victim)  # every attack waits for one, so late it would idle cores
+        priority: lambda w, kind=kind: PIPELINE.priority(PENDING.run(kind, w))
         localrule: not issubclass(kind, OnNetwork)
         conda:
             ENV

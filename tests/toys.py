@@ -4,6 +4,7 @@ import torch
 from torch import nn
 
 from advrepro.attacks import CW, DDN, FMN, FOGDM, GSDM, MIFGSM, PGD, DeepFool, Descent
+from advrepro.models.checks import FirstPass
 
 ATTACKS = {
     "cw": CW(steps=30),
@@ -59,6 +60,10 @@ def inputs_for(model, count=24, seed=1, dtype=torch.float64, shape=(3, 8, 8), lo
     images = seeded(lambda: low + (1 - 2 * low) * torch.rand(count, *shape, dtype=dtype), seed)
     with torch.no_grad():
         return images, model(images).argmax(1)
+
+
+def tried(model, images):
+    return FirstPass(model, images[:1], torch.zeros(1, dtype=torch.int64))
 
 
 def l2(outcome, images):

@@ -1,8 +1,10 @@
 """The `advrepro` command: Snakemake on this package's workflow, from any folder."""
 
 import argparse
+import io
 import shlex
 import sys
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 
 from snakemake.cli import main as snakemake
@@ -12,6 +14,7 @@ from advrepro.config.files import check_readable
 from advrepro.core.errors import InputError
 from advrepro.core.installation import WORKFLOW
 from advrepro.workflow.targets import describe_targets
+from advrepro.workflow.watch import Watch
 
 HELP = """\
 usage: advrepro [TARGET ...] --cores all [--configfile FILE] [--config KEY=VALUE ...]
@@ -26,7 +29,9 @@ options:
   --config scale=NAME  demo (the default; no download), small or paper
   --configfile FILE    your settings, merged over the shipped ones
   --write-config FILE  write a commented config to start from
+  --estimate           say how long the targets would take on this machine
   --dry-run            list the jobs and run none
+  -p                   show all that Snakemake and the jobs print
   --help-snakemake     Snakemake's other options, which all work here
 
 The shipped settings: {workflow}/config.yaml
@@ -37,6 +42,7 @@ def main() -> None:
     parser = argparse.ArgumentParser("advrepro", add_help=False, allow_abbrev=False)
     parser.add_argument("-h", "--help", action="store_true")
     parser.add_argument("--help-snakemake", action="store_true")
+    parser.add_argument("--estimate", action="store_true")
     parser.add_argument("--write-config", type=Path, metavar="FILE")
     parser.add_argument("--configfile", "--configfiles", type=Path, nargs="+", default=[])
     parser.add_argument("-C", "--config", nargs="*", default=[])
@@ -54,9 +60,27 @@ def main() -> None:
             for entry in options.config:
                 read_entry(entry)
             arguments = ["--help"] if options.help_snakemake else sys.argv[1:]
-            snakemake(["--snakefile", str(WORKFLOW / "Snakefile"), *arguments])
+            arguments = ["--snakefile", str(WORKFLOW / "Snakefile"), *arguments]
+            print_estimate(arguments) if options.estimate else snakemake(arguments)
     except InputError as error:
         sys.exit(str(error))
+
+
+def print_estimate(arguments: list[str]) -> None:
+    """A dry run finds the jobs. Its own account is shown only if it fails."""
+    from advrepro.estimate import estimate  # which imports PyTorch
+
+    # Given first, all cores are only the default.
+    usual = ["--cores", "all", "--dry-run"]
+    try:
+        with redirect_stdout(said := io.StringIO()), redirect_stderr(said):
+            snakemake([*usual, *(each for each in arguments if each != "--estimate")])
+    except SystemExit as stop:
+        if stop.code:
+            print(said.getvalue(), end="", file=sys.stderr)
+            raise
+    assert Watch.latest
+    print(*estimate(Watch.latest), sep="\n")
 
 
 def write_config(path: Path) -> None:

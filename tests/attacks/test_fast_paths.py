@@ -6,11 +6,11 @@ import pytest
 import torch
 from torch import nn
 from torchvision.models import resnet18
-from toys import ATTACKS, Then, inputs_for, seeded, small_net
+from toys import ATTACKS, Then, inputs_for, seeded, small_net, tried
 
 from advrepro import evaluate
-from advrepro.attacks import evaluation, target
-from advrepro.attacks.speed import batching
+from advrepro.attacks import evaluation
+from advrepro.attacks.speed import batching, copies
 from advrepro.attacks.speed.first_convolution import NarrowConv
 from advrepro.attacks.speed.replay import overwrite
 from advrepro.attacks.speed.streamline import streamline
@@ -30,7 +30,7 @@ def test_folding_removes_the_norms_that_follow_a_convolution(make, left):
     images = seeded(lambda: torch.rand(4, 3, 32, 32))
     model(images)
     before = norms_in(model)
-    fast = streamline(model.eval(), images[:1], torch.float32)
+    fast = streamline(tried(model.eval(), images), torch.float32)
     assert (norms_in(model), norms_in(fast)) == (before, left)
     torch.testing.assert_close(fast(images), model(images), atol=1e-4, rtol=1e-4)
 
@@ -42,7 +42,7 @@ def test_a_shortcut_changes_no_result(monkeypatch, attack, shortcut):
     case = (model, *inputs_for(model))
     expected = evaluate(*case, attack)
     if shortcut == "streamline":
-        monkeypatch.setattr(target, "streamline", lambda *_: None)
+        monkeypatch.setattr(copies, "repays", lambda *_: False)
     elif shortcut == "padding":
         monkeypatch.setattr(batching, "padded_size", lambda rows, batch, *_: batch)
     else:
@@ -76,7 +76,7 @@ def test_a_model_that_resists_every_shortcut_still_runs():
 def test_a_hook_on_a_folded_norm_is_not_lost():
     model = small_net()
     model[1].register_forward_hook(lambda module, inputs, output: -output)
-    assert streamline(model, inputs_for(model)[0][:1], torch.float64) is None
+    assert streamline(tried(model, inputs_for(model)[0]), torch.float64) is None
 
 
 def test_a_custom_gradient_survives():
@@ -94,8 +94,8 @@ def test_successes_in_float16_hold_in_float32(monkeypatch, name):
     model = small_net(dtype=torch.float32)
     images, labels = inputs_for(model, count=64, dtype=torch.float32)
     full = evaluate(model, images, labels, ATTACKS[name])
-    monkeypatch.setattr(evaluation, "uses_half", lambda *_: True)
-    half = evaluate(model, images, labels, ATTACKS[name])
+    monkeypatch.setattr(copies, "uses_half", lambda *_: True)
+    half = evaluate(model, images, labels, ATTACKS[name], precision="float16")
     assert (half.dtype, half.adversarial.dtype) == (torch.float16, torch.float32)
     assert torch.equal(half.fooled, full.fooled)
 
@@ -129,7 +129,7 @@ def test_the_tiled_input_gradient_is_the_convolutions(seed):
     ],
 )
 def test_the_precision_that_a_gpu_would_use(monkeypatch, name, precision, dtype):
-    monkeypatch.setattr(evaluation, "uses_half", lambda _, p: uses_half(torch.device("cuda"), p))
+    monkeypatch.setattr(copies, "uses_half", lambda _, p: uses_half(torch.device("cuda"), p))
     model = small_net(dtype=torch.float32)
     case = (model, *inputs_for(model, count=2, dtype=torch.float32))
     assert evaluate(*case, ATTACKS[name], precision=precision).dtype == dtype

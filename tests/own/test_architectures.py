@@ -4,6 +4,7 @@ import pytest
 import torch
 from pydantic import ValidationError
 from torch import nn
+from toys import tried
 
 from advrepro import load_model
 from advrepro.attacks.speed.streamline import streamline
@@ -83,7 +84,7 @@ def test_trained_weights_are_rebuilt_and_take_the_fast_path(tmp_path, architectu
     save_weights(model, tmp_path / "weights", **Blueprint(network, data).notes())
     loaded = load_model(tmp_path / "weights")
     assert torch.equal(loaded(images), model.eval()(images))
-    assert streamline(loaded, images[:1], torch.float32) is not None
+    assert streamline(tried(loaded, images), torch.float32) is not None
 
 
 @pytest.mark.parametrize("architecture", ["lenet", "convnet", "resnet18", "timm/test_resnet"])

@@ -90,7 +90,7 @@ def test_a_failed_rerun_fails_again(tmp_path, change, message):
 def test_a_run_killed_in_training_and_in_evaluation_ends_the_same(unbroken, tmp_path):
     project = tiny_project(tmp_path)
     for line in ("epoch 2 of 8", "8 of 40 images done"):
-        process = project.start(TABLE)
+        process = project.start(TABLE, "-p")
         assert any(line in each for each in process.stdout)
         kill(project, process)
     project.run(TABLE)

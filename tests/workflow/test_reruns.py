@@ -95,7 +95,7 @@ def test_an_edit_to_a_plot_redraws_and_runs_nothing(project):
         ("attacks/deepfool.py", "class DeepFool(", ["*/deepfool", *WITH_DEEPFOOL]),
         # The probe during training only watches, so no network is trained again.
         ("attacks/pgd.py", "class PGD(", ["*/pgd", "*/robustness", "*/duel", STUDIES]),
-        ("models/checks.py", "def check_model(", []),
+        ("models/checks.py", "def check_finite(", []),
         ("training/adversary.py", "def perturb(", ["cifar*"]),
         ("training/optimiser.py", "class Optimiser", ["cifar*", "mnist*", "pets*", "audit/[!t]*"]),
     ],

@@ -19,6 +19,7 @@ class Walk(NamedTuple):
     total: Tensor  # the sum of the steps, before the overshoot
     own: Tensor
     rivals: Tensor
+    logits: Tensor  # at the point
 
 
 class Boundary(NamedTuple):
@@ -29,6 +30,7 @@ class Boundary(NamedTuple):
 class DeepFool(DeepFoolSettings):
     # In float16, its perturbations on a ResNet-50 are 5% larger.
     needs_float32: ClassVar[bool] = True
+    takes_rough_gradients: ClassVar[bool] = True  # since its gaps are then the model's own
 
     def __call__(self, target: Target, sources: Sources, generator: torch.Generator) -> Tensor:
         images, labels, logits = sources
@@ -36,18 +38,19 @@ class DeepFool(DeepFoolSettings):
         count = min(self.rivals, logits.shape[1] - 1)
         rivals = rivals_only(logits, own).topk(count).indices
         rows = (~target.fooled(logits, own)).nonzero()[:, 0]
-        adversarial = images.clone()
+        adversarial, gradients = images.clone(), target.passes
         adversarial[rows] = target.repeat_until(
             self._step,
-            take(Walk(images, images, torch.zeros_like(images), own, rivals), rows),
+            take(Walk(images, images, torch.zeros_like(images), own, rivals, logits), rows),
             rounds=[1] * self.steps,
-            finished=lambda _, now: target.fooled(target.logits(now.point), now.own),
+            finished=lambda _, now: target.fooled(now.logits, now.own),
             gradients=count,
         )[0]
+        target.count(forward=(target.passes - gradients) // count)  # each step's second pass
         return adversarial
 
     def _step(self, target: Target, walk: Walk) -> Walk:
-        logits, pullback = target.linearise(walk.point)
+        logits, (_, pullback) = walk.logits, target.linearise(walk.point)
         slack = target.slack(logits)
         nearest = Boundary(torch.full_like(slack, torch.inf), torch.zeros_like(walk.point))
         for rival in walk.rivals.unbind(1):
@@ -57,7 +60,8 @@ class DeepFool(DeepFoolSettings):
         length = (nearest.distance + NUDGE).nan_to_num(0.0, 0.0)  # no gradient, no step
         total = walk.total + per_image(length) * nearest.normal
         point = walk.images + (1 + self.overshoot) * total
-        return walk._replace(point=point.clamp(0, 1) if self.clip else point, total=total)
+        point = point.clamp(0, 1) if self.clip else point
+        return walk._replace(point=point, total=total, logits=target.query(point))
 
 
 def _nearer(nearest: Boundary, gap: Tensor, gradient: Tensor) -> Boundary:

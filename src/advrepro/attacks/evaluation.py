@@ -16,16 +16,17 @@ from advrepro.attacks.checks import check_found, check_inputs, check_targets
 from advrepro.attacks.findings import Challenge
 from advrepro.attacks.inputs import Images, check_in_order, with_labels
 from advrepro.attacks.journal import Journal
-from advrepro.attacks.speed.batching import company_size, pool_size
+from advrepro.attacks.speed.batching import company_size, is_few, pool_size
+from advrepro.attacks.speed.copies import most_gradients, worth_trying
 from advrepro.attacks.target import Attack, Sources, Target
 from advrepro.core.errors import InputError
 from advrepro.core.fields import Precision
-from advrepro.core.hardware import Stopwatch, pick_device, true_float32, uses_half
+from advrepro.core.hardware import Stopwatch, pick_device, true_float32
 from advrepro.core.progress import Heartbeat
-from advrepro.models.checks import check_finite, check_is_module, check_model
-from advrepro.models.logits import AsGiven
+from advrepro.models.checks import FirstPass, check_finite, check_is_module
 
 UNUSABLE_LIMIT = 0.01  # a larger share of zero or NaN gradients draws a warning
+BRIEF = 200  # gradients in all, beside which a close check of the model would be felt
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,7 @@ def evaluate(
     A Dataset or DataLoader of (image, label) pairs can stand in for `images` and `labels`.
     `targets` holds a class for each image to reach, in place of any wrong one.
     The work is done on `device`, by default the model's; the results are on the images' device.
-    `precision="float32"` stops a GPU from searching in float16. `compile=True` trades a warm-up of
+    `precision="float32"` stops a search in float16 or bfloat16. `compile=True` trades a warm-up of
     some tens of seconds for faster steps. The model is left as it was found.
     """
     check_is_module(model, "The model")
@@ -102,23 +103,28 @@ def evaluate(
         raise InputError(f"batch_size must be at least 1, not {batch_size}.")
     if precision not in get_args(Precision):
         raise InputError(f"precision must be one of {get_args(Precision)}, not {precision!r}.")
-    if precision == "auto" and getattr(attack, "needs_float32", False):
-        precision = "float32"
-    if getattr(attack, "runs_model_as_given", False):
-        precision, compile = "float32", False
+    compile = compile and not getattr(attack, "runs_model_as_given", False)
     home = next(chain(model.parameters(), model.buffers(), [images])).device
     device = pick_device(device or home)
     with _attack_conditions(model, device, compile):
         model = model if device == home else deepcopy(model).to(device)
         images, labels = images.detach(), labels.to(images.device, torch.int64, copy=True)
-        classes = check_model(model, images[:8].to(device), labels)
-        half = uses_half(device, precision)
+        gradients = most_gradients(attack, len(images))
+        whole = gradients <= BRIEF and is_few(images, batch_size)
+        first = FirstPass(model, (images if whole else images[:1]).to(device), labels)
         if targets is not None:
-            check_targets(targets, labels, classes, attack)
+            check_targets(targets, labels, first.classes, attack)
+        # A long call is refused at once. A brief one looks closer only if something is amiss.
+        if gradients > BRIEF:
+            first.check_closely()
         aim = getattr(attack, "target", None) if targets is None else targets.to(labels)
-        options = (half, compile, batch_size, aim is not None, journal)
-        target = Target(model, images, classes, device, *options)
-        outcome = _attack_in_pools(target, images, labels, attack, seed, aim)
+        dtypes = worth_trying(first, attack, gradients, precision)
+        target = Target(first, len(images), dtypes, compile, batch_size, aim is not None, journal)
+        try:
+            outcome = _attack_in_pools(target, first, images, labels, attack, seed, aim)
+        except RuntimeError:
+            first.check_closely()
+            raise
     if outcome.unusable_gradients > UNUSABLE_LIMIT:
         warnings.warn(
             f"{outcome.unusable_gradients:.0%} of the input gradients were zero or NaN, so the "
@@ -132,18 +138,26 @@ def evaluate(
 def classify(model: nn.Module, images: Tensor) -> Tensor:
     """The class of each image, as the verdict on an attack would give it."""
     labels = torch.zeros(len(images), dtype=torch.int64, device=images.device)
-    return evaluate(model, images.clamp(0, 1), labels, lambda _, given, __: given.images).predicted
+    return evaluate(model, images.clamp(0, 1), labels, _LeaveAlone()).predicted
+
+
+class _LeaveAlone:
+    runs_model_as_given = True
+
+    def __call__(self, target: Target, sources: Sources, generator: torch.Generator) -> Tensor:
+        return sources.images
 
 
 def _attack_in_pools(
     target: Target,
+    tried: FirstPass,
     images: Tensor,
     labels: Tensor,
     attack: Attack,
     seed: int,
     aim: Tensor | str | None,
 ) -> Outcome:
-    model, adversarial = target.model, torch.empty_like(images)
+    adversarial = torch.empty_like(images)
     clean, predicted = torch.empty_like(labels), torch.empty_like(labels)
     classes = (aim if isinstance(aim, Tensor) else labels).clone()  # to leave, or to reach
     clock, heartbeat = Stopwatch(target.device), Heartbeat()
@@ -153,7 +167,8 @@ def _attack_in_pools(
     for first in range(0, len(images), pool):
         rows = slice(first, first + pool)
         pixels = images[rows].to(target.device, memory_format=target.layout, copy=True)
-        logits = _judge(model, pixels, target.batch_size)
+        known = len(tried.logits) == len(images)
+        logits = tried.logits.detach()[rows] if known else target.judge(pixels)
         check_finite(logits, first)
         clean[rows] = logits.argmax(1)
         sources = Sources(pixels, classes[rows].to(target.device), logits)
@@ -165,7 +180,7 @@ def _attack_in_pools(
             found = attack(target, sources, generator)
         check_found(found, pixels)
         adversarial[rows] = found.detach()
-        predicted[rows] = _judge(model, found, target.batch_size).argmax(1)
+        predicted[rows] = _verdict(target, tried, found).argmax(1)
         heartbeat(f"{first + len(found):,} of {len(images):,} images attacked")
     unusable, gradients = target.gradient_counts.tolist()
     return Outcome(
@@ -184,10 +199,15 @@ def _attack_in_pools(
     )
 
 
-@torch.no_grad()
-def _judge(model: nn.Module, images: Tensor, batch_size: int) -> Tensor:
-    logits = [AsGiven(model)(batch) for batch in images.split(batch_size)]
-    return logits[0] if len(logits) == 1 else torch.cat(logits)
+def _verdict(target: Target, tried: FirstPass, found: Tensor) -> Tensor:
+    """Unless the model was checked closely, the first image rides along, to be answered again."""
+    if tried.checked_closely:
+        return target.judge(found)
+    *batches, last = found.split(target.batch_size)
+    with torch.no_grad():
+        logits = [target.given(x) for x in (*batches, torch.cat([last, tried.pixels[:1]]))]
+    tried.compare(logits[-1][-1:])
+    return torch.cat(logits)[:-1]
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """Dong et al.'s momentum iterative attack, in a ball."""
 
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import torch
 from torch import Tensor
@@ -20,6 +20,8 @@ class Walk(NamedTuple):
 
 
 class MIFGSM(MIFGSMSettings):
+    takes_rough_gradients: ClassVar[bool] = True
+
     def __call__(self, target: Target, sources: Sources, generator: torch.Generator) -> Tensor:
         images, labels, _ = sources
         walk = Walk(images, torch.zeros_like(images), ball_of(self).around(images), labels)
@@ -32,7 +34,8 @@ class MIFGSM(MIFGSMSettings):
         momentum = self.decay * momentum + gradient / (gradient.abs().sum(PIXELS, True) + 1e-12)
         stride: Tensor | float = self.step_size
         if self.keep == "first":
-            stride = self.step_size * per_image(~target.fooled(logits, labels)).to(point.dtype)
+            fooled = target.fooled(logits, labels, in_step=True)
+            stride = self.step_size * per_image(~fooled).to(point.dtype)
         ball = ball_of(self)
         point = ball.project(point - stride * ball.steepest(momentum), fence)
         return Walk(point, momentum, fence, labels)

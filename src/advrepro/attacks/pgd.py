@@ -1,6 +1,6 @@
 """Projected gradient descent in a ball (Madry et al.)."""
 
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import torch
 from torch import Tensor
@@ -23,6 +23,8 @@ class Walk(NamedTuple):
 
 
 class PGD(PGDSettings):
+    takes_rough_gradients: ClassVar[bool] = True
+
     def __call__(self, target: Target, sources: Sources, generator: torch.Generator) -> Tensor:
         images, labels, logits = sources
         if self.keep == "last":
@@ -87,7 +89,7 @@ class PGD(PGDSettings):
         point, fallback, fooled, fence, labels = walk
         stride: Tensor | float = self.step_size
         if self.keep != "last":
-            now = target.fooled(logits, labels)
+            now = target.fooled(logits, labels, in_step=True)
             fooled = fooled | now
             if self.keep == "any":
                 fallback = torch.where(per_image(now), point, fallback)
@@ -100,6 +102,8 @@ class PGD(PGDSettings):
 
 class FGSM(FGSMSettings):
     """Goodfellow et al.'s fast gradient sign method."""
+
+    takes_rough_gradients: ClassVar[bool] = True
 
     def __call__(self, target: Target, sources: Sources, generator: torch.Generator) -> Tensor:
         step = self.model_dump(exclude={"kind"}) | {"step_size": self.radius}

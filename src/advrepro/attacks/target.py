@@ -18,13 +18,13 @@ from advrepro.attacks.speed.stepper import Function, Step, Stepper
 from advrepro.attacks.speed.streamline import streamline
 from advrepro.core.hardware import Stopwatch
 from advrepro.core.progress import Heartbeat
-from advrepro.models.logits import AsGiven, magnitude
+from advrepro.models.checks import FirstPass
+from advrepro.models.logits import ROUNDING_UNITS, magnitude
+from advrepro.models.memory import activation_bytes
 
 Pullback = Callable[[Tensor], Tensor]  # a slope on the logits -> a gradient on the images
 
 HALF_SLOPE = 64.0  # each image's slope is scaled to this size, so float16 gradients don't underflow
-# How far rounding can move a margin, in units of the largest logit's last place.
-ROUNDING_UNITS = {torch.float16: 4, torch.float32: 64, torch.float64: 64}
 
 
 class Sources(NamedTuple):
@@ -41,17 +41,17 @@ class Attack(Protocol):
 class Target:
     def __init__(
         self,
-        model: nn.Module,
-        images: Tensor,
-        classes: int,
-        device: torch.device,
-        half: bool = False,
+        first: FirstPass,
+        count: int,
+        dtypes: Iterable[torch.dtype],
         compile: bool = False,
         batch_size: int | None = None,
         targeted: bool = False,
         journal: Journal | None = None,
     ) -> None:
-        self.model = model  # as it was given
+        """`dtypes` are those in which to try a faster copy of the model, for `count` images."""
+        image, device = first.pixels[0].detach(), first.pixels.device
+        self.given, self.model = first.network, first.network.model
         self.device, self.targeted, self.journal = device, targeted, journal
         self.warmup = Stopwatch(device)
         self.passes = self.forward_passes = 0  # backward and forward, summed over images
@@ -59,26 +59,46 @@ class Target:
         self.challenge: Challenge | None = None
         self.gradient_counts = torch.zeros(2, device=device)  # unusable, all
         self._heartbeat = Heartbeat()
+        self.network: nn.Module = self.given
+        self.dtype, self.layout, each = image.dtype, torch.contiguous_format, first.bytes_each
         with self.warmup.running():
-            dtype = torch.float16 if half else images.dtype
-            fast = streamline(model, images[:1].to(device), dtype)
-            self.dtype = images.dtype if fast is None else dtype
-            self.layout = torch.contiguous_format if fast is None else torch.channels_last
-            self.network = AsGiven(model) if fast is None else fast
-            each = batching.activation_bytes(self.network, images[0].to(device))
-            self.batch_size = batch_size or batching.batch_size(each, len(images), device, compile)
-            self._stepper = Stepper(self.warmup, self.batch_size, each, compile, fast is not None)
+            for dtype in dtypes:
+                if (fast := streamline(first, dtype)) is not None:
+                    self.network, self.dtype, self.layout = fast, dtype, torch.channels_last
+                    each = activation_bytes(fast, image)
+                    break
+            usual = max(batching.batch_size(each, count, device, compile), len(first.pixels))
+            self.batch_size = batch_size or usual
+            copied = self.network is not self.given
+            self._stepper = Stepper(self.warmup, self.batch_size, each, compile, copied)
             # With two classes, both logits can be zero at the boundary. Their rounding is not.
-            self.least_magnitude = _usual_magnitude(model, images, device) if classes == 2 else 0.0
-        self.rounding = ROUNDING_UNITS[self.dtype] * torch.finfo(self.dtype).eps
+            self.least_magnitude = _usual_magnitude(self.given, image) if first.classes == 2 else 0
+        # Most attacks begin at the images, where a small call's first pass has already been.
+        reusable = len(first.pixels) == count and not (copied or compile) and device.type == "cpu"
+        self._first_pass = (first.pixels, first.logits) if reusable else None
+        # bfloat16 is good for a direction, but an answer that counts is then the model's own.
+        self.rough = self.dtype == torch.bfloat16
+        self._exact_dtype = image.dtype if self.rough else self.dtype
 
-    def slack(self, logits: Tensor) -> Tensor:
-        """How far a rival must lead for the model to agree in any precision and batch."""
-        return self.rounding * magnitude(logits).clamp(min=self.least_magnitude)
+    def slack(self, logits: Tensor, in_step: bool = False) -> Tensor:
+        """How far a rival must lead for the model to agree in any precision and batch.
 
-    def fooled(self, logits: Tensor, own: Tensor, confidence: float = 0.0) -> Tensor:
+        `in_step` is for the logits of `linearise`, in an attack that takes rough gradients.
+        """
+        dtype = self.dtype if in_step else self._exact_dtype
+        rounding = ROUNDING_UNITS[dtype] * torch.finfo(dtype).eps
+        return rounding * magnitude(logits).clamp(min=self.least_magnitude)
+
+    def fooled(
+        self, logits: Tensor, own: Tensor, confidence: float = 0.0, in_step: bool = False
+    ) -> Tensor:
         ahead = lead(logits, own)
-        return (-ahead if self.targeted else ahead) < -(confidence + self.slack(logits))
+        return (-ahead if self.targeted else ahead) < -(confidence + self.slack(logits, in_step))
+
+    @torch.no_grad()
+    def judge(self, images: Tensor) -> Tensor:
+        """The untouched model's logits."""
+        return torch.cat([self.given(batch) for batch in images.split(self.batch_size)])
 
     def aimed(self, loss: Tensor, slope: Tensor) -> tuple[Tensor, Tensor]:
         """What to lower, given a loss that falls as an image leaves its class."""
@@ -90,15 +110,20 @@ class Target:
 
     def linearise(self, batch: Tensor) -> tuple[Tensor, Pullback]:
         """One forward pass, shared by any number of backward passes. For use inside a step."""
-        batch = batch.detach().contiguous(memory_format=self.layout).requires_grad_()
-        logits = self.fuse(self.network)(batch)
+        kept, self._first_pass = self._first_pass, None
+        batch, logits = kept if kept and torch.equal(kept[0], batch) else self._forward(batch)
 
         def pullback(slope: Tensor) -> Tensor:
             scaled, unit = self.fuse(Target._scale)(self, slope)
-            (gradient,) = torch.autograd.grad(logits, batch, scaled, retain_graph=True)
+            # Given the slope itself, autograd would first spend a second on importing sympy.
+            (gradient,) = torch.autograd.grad((logits * scaled).sum(), batch, retain_graph=True)
             return self.fuse(Target._unscale)(self, gradient, slope, unit)
 
         return logits.detach(), pullback
+
+    def _forward(self, batch: Tensor) -> tuple[Tensor, Tensor]:
+        batch = batch.detach().contiguous(memory_format=self.layout).requires_grad_()
+        return batch, self.fuse(self.network)(batch)
 
     def count_unusable(self, gradient: Tensor, slope: Tensor) -> None:
         size = gradient.abs().sum(PIXELS)
@@ -113,7 +138,8 @@ class Target:
     def query(self, batch: Tensor) -> Tensor:
         """One forward pass. For use inside a step."""
         with torch.no_grad():
-            return self.network(batch.contiguous(memory_format=self.layout))
+            network = self.given if self.rough else self.network
+            return network(batch.contiguous(memory_format=self.layout))
 
     def logits(self, images: Tensor) -> Tensor:
         blank = images.new_empty(len(images), 0)
@@ -193,10 +219,10 @@ class Target:
 
 
 @torch.no_grad()
-def _usual_magnitude(model: nn.Module, like: Tensor, device: torch.device) -> float:
+def _usual_magnitude(network: nn.Module, image: Tensor) -> float:
     """Of the logits for some fixed noise, so that no image's result depends on another image."""
-    noise = torch.rand((4, *like.shape[1:]), generator=torch.Generator().manual_seed(0))
-    return float(magnitude(AsGiven(model)(noise.to(device, like.dtype))).nan_to_num(0, 0).mean())
+    noise = torch.rand((4, *image.shape), generator=torch.Generator().manual_seed(0))
+    return float(magnitude(network(noise.to(image))).nan_to_num(0, 0).mean())
 
 
 def _classify(target: Target, state: tuple[Tensor, Tensor]) -> tuple[Tensor, Tensor]:

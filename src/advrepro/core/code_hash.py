@@ -9,7 +9,7 @@ import ast
 import hashlib
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.util import resolve_name
@@ -42,6 +42,12 @@ def code_hash(*names: str, without: Collection[str] = (), neutral: str = "(?!)")
         waiting |= {each for each in mentions if not re.match(neutral, each)}
     code = sorted(set(filter(None, reached.values())))
     return hashlib.sha256(repr(code).encode()).hexdigest()[:16]
+
+
+def read_ahead(modules: Iterable[str]) -> None:
+    """For a process that is about to fork, so that each child need not."""
+    for module in modules:
+        _read(module)
 
 
 @cache

@@ -5,7 +5,6 @@ import time
 
 log = logging.getLogger("advrepro")
 SECONDS_BETWEEN_LINES = 10.0
-STARTED = time.perf_counter()
 
 
 def log_fallback(speed_up: str, error: Exception) -> None:

@@ -64,7 +64,7 @@ def main(job: Job[Robustness]) -> None:
         )
         answers, _, facts["sieve"] = sieved(job, sources, labels)
         table["sieve"] = answers["sieve"]
-        precision = job.compute.precision
+        precision = job.precision
         facts["masking"] = check_masking(job.model, sources, labels, attack, seed, precision)
     except NonFiniteModelError:
         log.info("training diverged, so the network has no answer for any image")

@@ -78,7 +78,7 @@ def _training_images(job: Job[Victim]) -> tuple[Split, BestEpoch | None]:
         return train, None
     train, held = train.set_aside(count, "recipe.best_epoch_on")
     attack = CHOOSING.attack(threat.radius, threat.norm)
-    return train, BestEpoch(*as_tensors(held), attack, job.compute.precision)
+    return train, BestEpoch(*as_tensors(held), attack, job.precision)
 
 
 def _trainer(job: Job[Victim], model: nn.Module, train: Split) -> Trainer:
@@ -150,7 +150,7 @@ def _prober(job: Job[Victim], model: nn.Module, best: BestEpoch | None) -> Calla
         return dict
     _, sample = draw(job.images, "test", probe.images, seed=0)
     attack = probe.attack(threat.radius, threat.norm)
-    watch = partial(accuracies, model, *as_tensors(sample), attack, job.compute.precision)
+    watch = partial(accuracies, model, *as_tensors(sample), attack, job.precision)
     return (lambda: watch() | {"held_out_accuracy": best.consider(model)}) if best else watch
 
 

@@ -4,6 +4,7 @@ import pickle
 import random
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,8 +14,8 @@ from torch import Tensor, nn
 from advrepro.core.errors import InputError, NonFiniteModelError
 from advrepro.core.user_code import blaming
 from advrepro.models.logits import MASKED, AsGiven, discrepancy
+from advrepro.models.memory import kept_for_backward
 
-IMAGES = 4
 NOISE = 1e-4  # of the logits' size: more than rounding moves them between two equal passes
 COUPLING = 0.02  # and more than it moves them between two batches, even in bfloat16
 DRAWS = 24  # passes for a model that draws random numbers, since a coin can fall the same way
@@ -35,26 +36,43 @@ def check_is_module(model: object, label: str) -> None:
         )
 
 
-def check_model(model: nn.Module, images: Tensor, labels: Tensor) -> int:
-    """Try a model, which is in eval mode, on a few of the images, and count its classes."""
-    types = {weight.dtype for weight in model.parameters() if weight.is_floating_point()}
-    if types and images.dtype not in types:
-        raise InputError(
-            f"The images are {images.dtype} but the model's weights are {types.pop()}. "
-            "Call .float() on both."
-        )
-    _check_batch_norms(model)
-    network, pixels = AsGiven(model), images[:IMAGES].clone().requires_grad_()
-    with blaming(f"On images of shape {tuple(images.shape[1:])}, the model"):
-        logits = network(pixels)
-        check_finite(logits)
-        _check_labels(labels, classes=logits.shape[1])
-        _check_not_squashed(logits)
-        _check_gradient(logits, pixels)
-        with torch.no_grad():
-            _check_not_random(network, pixels, logits)
-            _check_batch_plays_no_part(network, pixels[:1], logits[:1])
-    return logits.shape[1]
+class FirstPass:
+    """A model in eval mode, tried on a few of the images.
+
+    It refuses what that one pass shows. The rest takes several more, which `check_closely` makes.
+    """
+
+    def __init__(self, model: nn.Module, images: Tensor, labels: Tensor) -> None:
+        _check_layers(model, images)
+        self.network = AsGiven(model)
+        self.pixels = images.clone().requires_grad_()
+        self._blamed = partial(blaming, f"On images of shape {tuple(images.shape[1:])}, the model")
+        self.checked_closely, before = False, _generator_states(images.device)
+        with self._blamed(), kept_for_backward() as kept:
+            self.logits = self.network(self.pixels)
+        self.bytes_each = sum(kept.values()) // len(images) + 4 * images[0].nbytes
+        self.classes = self.logits.shape[1]
+        check_finite(self.logits)
+        _check_labels(labels, self.classes)
+        _check_not_squashed(self.logits)
+        drew = _generator_states(images.device) != before
+        if drew or not self.logits.requires_grad or (self.logits == MASKED).any():
+            self.check_closely()
+
+    def compare(self, logits: Tensor) -> None:
+        """With the logits that the first image got later, and in other company."""
+        if discrepancy(logits, self.logits[:1]) > NOISE:
+            self.check_closely()
+
+    def check_closely(self) -> None:
+        if self.checked_closely:
+            return
+        self.checked_closely = True
+        with self._blamed():
+            _check_gradient(self.logits, self.pixels)
+            with torch.no_grad():
+                _check_not_random(self.network, self.pixels, self.logits)
+                _check_batch_plays_no_part(self.network, self.pixels[:1], self.logits[:1])
 
 
 def check_finite(logits: Tensor, first: int = 0) -> None:
@@ -72,7 +90,13 @@ def _check_labels(labels: Tensor, classes: int) -> None:
         )
 
 
-def _check_batch_norms(model: nn.Module) -> None:
+def _check_layers(model: nn.Module, images: Tensor) -> None:
+    types = {weight.dtype for weight in model.parameters() if weight.is_floating_point()}
+    if types and images.dtype not in types:
+        raise InputError(
+            f"The images are {images.dtype} but the model's weights are {types.pop()}. "
+            "Call .float() on both."
+        )
     for name, layer in model.named_modules():
         if isinstance(layer, nn.modules.batchnorm._BatchNorm) and layer.running_mean is None:
             raise InputError(
@@ -112,9 +136,9 @@ def _last_steps(node: Any, seen: set[Any]) -> Iterator[str | None]:
 def _check_gradient(logits: Tensor, pixels: Tensor) -> None:
     gradient = None
     if logits.requires_grad:
-        # Given a slope, autograd first imports sympy. It must not do so on an attack's clock.
-        slope = torch.ones_like(logits)
-        (gradient,) = torch.autograd.grad(logits, pixels, slope, allow_unused=True)
+        (gradient,) = torch.autograd.grad(
+            logits.sum(), pixels, retain_graph=True, allow_unused=True
+        )
     if gradient is None:
         raise InputError(
             "No gradient reaches the model's input. Look for .detach(), torch.no_grad() or a "

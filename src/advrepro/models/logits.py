@@ -10,6 +10,8 @@ from advrepro.core.errors import InputError
 
 MASKED = -1e9  # stands for minus infinity, from which no margin can be taken
 OUT_OF_REACH = 64.0  # a class this far behind has a probability under 1e-27
+# How far rounding can move a margin, in units of the largest logit's last place.
+ROUNDING_UNITS = {torch.bfloat16: 4, torch.float16: 4, torch.float32: 64, torch.float64: 64}
 
 
 class AsGiven(nn.Module):

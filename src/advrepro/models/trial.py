@@ -13,7 +13,7 @@ from advrepro.core.errors import InputError
 from advrepro.core.hardware import true_float32
 from advrepro.core.progress import log
 from advrepro.data.dataset import Split, read_record, read_split
-from advrepro.models.checks import check_model
+from advrepro.models.checks import FirstPass
 from advrepro.models.class_order import NAMED_ORDERS, places_in
 from advrepro.models.own import UNCHANGED, Fitted
 from advrepro.models.settings import Network, Standardisation
@@ -35,7 +35,7 @@ def try_out(
     count = max(IMAGES, PER_CLASS * len(names)) if as_it_is else 8
     sample = _class_by_class(read_split(images, "train"), count)
     pixels, labels = torch.from_numpy(sample.images).to(device), sample.labels
-    check_model(model, pixels[:8] / 255, torch.from_numpy(labels))
+    FirstPass(model, pixels[:1] / 255, torch.from_numpy(labels)).check_closely()
     if not as_it_is:
         if not any(weight.requires_grad for weight in model.parameters()):
             raise InputError("network: the model has no weight to train; all are frozen.")

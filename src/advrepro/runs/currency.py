@@ -23,7 +23,8 @@ def changes(run: Run, record: Record, trainings: list[Record], data_dir: Path) -
     if isinstance(run, OnNetwork) and isinstance(stored, OnNetwork):
         if run.compute.device not in ("auto", record.device):
             yield f"device was {record.device}"
-        if record.device == "cuda" and stored.compute.precision != run.compute.precision:
+        rough = isinstance(run, Evaluation) and record.environment.precision == "bfloat16"
+        if (record.device == "cuda" or rough) and stored.compute.precision != run.compute.precision:
             yield f"precision was {stored.compute.precision}"
     if isinstance(run, Victim) and isinstance(stored, Victim):
         yield from _data_changes(run, stored, record, data_dir)

@@ -18,7 +18,8 @@ from torch import Tensor, nn
 from advrepro.attacks.evaluation import Outcome, evaluate
 from advrepro.attacks.findings import Challenge
 from advrepro.attacks.journal import Journal
-from advrepro.attacks.speed.batching import activation_bytes, company_size
+from advrepro.attacks.speed.batching import company_size
+from advrepro.core.fields import Precision
 from advrepro.core.files import atomically
 from advrepro.core.hardware import pick_device
 from advrepro.core.installation import WORKFLOW
@@ -26,6 +27,7 @@ from advrepro.core.progress import log
 from advrepro.data.dataset import read_record as read_data
 from advrepro.data.record import DataRecord
 from advrepro.models.build import load_trained
+from advrepro.models.memory import activation_bytes
 from advrepro.runs.currency import checksums_of
 from advrepro.runs.kinds import Compute, OnNetwork
 from advrepro.runs.record import Environment, Record, read_record, token_of, write_record
@@ -76,6 +78,12 @@ class Job(Generic[R]):
     def device(self) -> torch.device:
         return pick_device(self.compute.device)
 
+    @property
+    def precision(self) -> Precision:
+        """For attacks. On a CPU, the papers' experiments keep to float32."""
+        free = self.device.type == "cuda" or self.compute.bfloat16
+        return self.compute.precision if free else "float32"
+
     @cached_property
     def data(self) -> DataRecord:
         return read_data(self.images)
@@ -95,7 +103,7 @@ class Job(Generic[R]):
     ) -> Outcome:
         assert isinstance(self.run, OnNetwork)
         compile = self.compute.compile and self.device.type == "cuda"
-        usual = {"device": self.device, "precision": self.compute.precision, "compile": compile}
+        usual = {"device": self.device, "precision": self.precision, "compile": compile}
         options = usual | {"journal": self.journal} | options
         return evaluate(
             self.model if model is None else model, images, labels, attack, self.run.seed, **options

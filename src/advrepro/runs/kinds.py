@@ -1,5 +1,6 @@
 """The runs that any experiment has: a training, and evaluations of its network."""
 
+from abc import abstractmethod
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, ClassVar
@@ -11,11 +12,13 @@ from advrepro.config.experiment import Sample
 from advrepro.core.checksums import digest, remembered_checksum
 from advrepro.core.code_hash import code_hash
 from advrepro.core.fields import Device, Precision, Settings
+from advrepro.data.extent import Extent
 from advrepro.data.record import DataRecord
 from advrepro.data.settings import DataSettings
 from advrepro.data.sources import SOURCES
 from advrepro.models.settings import Network
 from advrepro.runs.run import NEUTRAL, Run
+from advrepro.runs.work import USUAL_GRADIENTS, WEIGHT_STEP, Work, attack_work
 from advrepro.training.settings import Check, Recipe, Threat
 
 Code = tuple[tuple[str, ...], tuple[str, ...]]
@@ -26,6 +29,7 @@ class Compute(Settings):
     device: Device = "auto"
     precision: Precision = "auto"
     compile: bool = False  # for attacks on a GPU
+    bfloat16: bool = False  # lets `auto` mean that, for attacks on a CPU
 
 
 class OnNetwork(Run):
@@ -33,6 +37,9 @@ class OnNetwork(Run):
     seed: int
     compute: Compute
     experiment: str = Field(default="", exclude=True)  # whose prepared images it reads
+
+    @abstractmethod
+    def work(self, images: Extent) -> Work: ...
 
 
 def _training_files(ending: str) -> dict[str, str]:
@@ -84,6 +91,16 @@ class Victim(OnNetwork):
             roots += (self.threat.method.baseline.code,)
         return roots, tuple(f"advrepro.{name}" for name in unused)
 
+    def work(self, images: Extent) -> Work:
+        if not (self.trains and self.recipe):
+            return Work()
+        method = self.threat and self.threat.method
+        each = method.replays * (WEIGHT_STEP + method.attack_passes) if method else WEIGHT_STEP
+        epoch = Work.of(images.train, each, self.recipe.batch_size)
+        if self.probe:
+            epoch += Work.of(images.sample(self.probe.images), self.probe.steps)
+        return epoch * self.recipe.epochs
+
     def evaluated(self, location: str, seed: int, compile: bool = False) -> dict[str, Any]:
         """The fields of an evaluation of this network."""
         compute = self.compute.model_copy(update={"compile": compile})
@@ -127,6 +144,9 @@ class Attack(Evaluation):
 
     def attacks(self) -> Iterable[AttackSettings]:
         return [self.attack]
+
+    def work(self, images: Extent) -> Work:
+        return attack_work(self.attack, images.sample(self.sample.images, self.sample.split))
 
     def expected_rows(self, data: DataRecord) -> int:
         whole = data.test_images if self.sample.split == "test" else data.train_images
@@ -173,11 +193,19 @@ class Robustness(OnTestImages):
 
     attack: PGDSettings
 
+    def work(self, images: Extent) -> Work:
+        count = images.sample(self.count)
+        masking = Work.of(min(count, 100), 50)
+        return attack_work(self.attack, count) + Work.of(count, USUAL_GRADIENTS["sieve"]) + masking
+
 
 class AutoAttack(OnTestImages):
     RULE, JOB, MINUTES = "autoattack_suite", "autoattack", 60
 
     radius: float
+
+    def work(self, images: Extent) -> Work:
+        return Work.of(images.sample(self.count), USUAL_GRADIENTS["autoattack"])
 
 
 def preparing_code(data: DataSettings) -> tuple[str, ...]:

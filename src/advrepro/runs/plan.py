@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from advrepro.attacks.settings import AttackSettings
-from advrepro.config.schema import Config
+from advrepro.config.schema import PAPERS_EXPERIMENTS, Config, dataset_of
 from advrepro.data.checkpoints import checkpoint_path
 from advrepro.runs import layout
 from advrepro.runs.kinds import (
@@ -25,7 +25,7 @@ from advrepro.training.settings import Threat
 
 def victim(config: Config, name: str, network: str = "") -> Victim:
     """`network` is a key of the experiment's `networks`, if it has several."""
-    experiment = config.experiment(name)
+    experiment, own = config.experiment(name), dataset_of(name) not in PAPERS_EXPERIMENTS
     return Victim(
         location=layout.VICTIM.format(experiment=folder_of(name, network)),
         experiment=name,
@@ -33,7 +33,7 @@ def victim(config: Config, name: str, network: str = "") -> Victim:
         network=experiment.each_network[network],
         recipe=experiment.recipe,
         seed=config.victim_seed(name),
-        compute=Compute(device=config.device, precision=config.precision),
+        compute=Compute(device=config.device, precision=config.precision, bfloat16=own),
     )
 
 

@@ -42,7 +42,7 @@ class Record(Facts):
     environment: Environment
     data: DataRecord | None = None
     checkpoint: dict[str, str] = {}  # the file that training started from -> its checksum
-    job_seconds: float = 0.0  # all of the job
+    job_seconds: float = 0.0  # all of the job, once its code was imported
     chosen: dict[str, dict[str, float]] = {}  # by tuning, for each budget
 
     @property

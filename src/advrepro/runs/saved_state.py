@@ -18,7 +18,7 @@ import torch
 
 from advrepro.core.checksums import digest
 from advrepro.core.files import atomically, discard_drafts
-from advrepro.core.progress import STARTED, log
+from advrepro.core.progress import log
 
 SAVE_SECONDS = 30.0
 
@@ -30,12 +30,12 @@ class SavedState:
         self.path, self.tag, self.save_seconds = path, tag, save_seconds
         self.earlier_seconds = 0.0  # that earlier attempts took to get this far
         self._unwritten: dict[str, Any] | None = None
-        self._written_at = time.monotonic()
+        self._began = self._written_at = time.monotonic()
 
     @property
     def seconds(self) -> float:
         """Of this job so far, in all its attempts."""
-        return self.earlier_seconds + time.perf_counter() - STARTED
+        return self.earlier_seconds + time.monotonic() - self._began
 
     def load(self) -> Any:
         """What an earlier attempt at this very job kept, or None."""

@@ -154,6 +154,11 @@ class Method(Settings):
         return bool(self.code or self.kind)
 
     @property
+    def attack_passes(self) -> float:
+        """For a batch. Of code, that is known only once it runs, so this is a guess."""
+        return self.arguments.get("steps", 1.5) if self.kind else 2 if self.code else self.steps
+
+    @property
     def baseline(self) -> Baseline:
         return BASELINES[str(self.kind)]
 

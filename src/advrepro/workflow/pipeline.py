@@ -23,7 +23,7 @@ from advrepro.papers import catalogue
 from advrepro.report.browser import browser_caption
 from advrepro.report.experiment_items import experiment_items
 from advrepro.report.items import Item
-from advrepro.runs.kinds import OnNetwork, Victim
+from advrepro.runs.kinds import Attack, OnNetwork, Victim
 from advrepro.runs.plan import job_paths
 from advrepro.runs.run import Run
 
@@ -31,6 +31,7 @@ from advrepro.runs.run import Run
 TARGETS = """all audit audit_mnist audit_pets audit_training claims claims_of_part clear_superseded
     current download export export_attack figure fogdm mirp notebook paper prepare restore table
     typeset typeset_experiment""".split()  # noqa: SIM905
+BEFORE_THE_AUDIT = 2  # a priority
 
 
 def read_config(workflow: Any) -> Config:
@@ -59,7 +60,7 @@ def one_of(names: Iterable[str]) -> str:
 def job(module: str, options: str, gpu: bool = False) -> str:
     """The shell command for a job, which shows its progress and logs it."""
     python = '"$PYTHON" -m advrepro.core.gpus {resources.gpu}' if gpu else '"$PYTHON"'
-    command = f"{python} -m advrepro.jobs.{module} --settings - {options}"
+    command = f"{python} -m advrepro.jobs.launch {module} --settings - {options}"
     # printf is part of the shell, so no limit on a program's arguments applies to the settings.
     return f"printf %s {{params.settings:q}} | {command} 2>&1 | tee {{log:q}}"
 
@@ -116,6 +117,25 @@ class Pipeline:
             targets[f"audit_{part}"] = [*audited, self.path(f"claims/{part}.csv")]
         own = self.experiments.keys() - PAPERS_EXPERIMENTS.keys()
         return targets | {"all": [self.path(f"{name}.pdf") for name in ("paper", *sorted(own))]}
+
+    @cached_property
+    def exported(self) -> dict[str, Attack]:
+        return {run.export_name: run for run in self.runs.values() if type(run) is Attack}
+
+    def priority(self, run: Run) -> int:
+        """The audit goes last, so that a run that is stopped early has the papers' own items.
+
+        Every attack waits for a training, which would leave cores idle if it came late.
+        """
+        return BEFORE_THE_AUDIT * (run.location in self._shown_first) + isinstance(run, Victim)
+
+    def item_priority(self, name: str) -> int:
+        return 0 if self.items[name].paper == "audit" else 2 * BEFORE_THE_AUDIT
+
+    @cached_property
+    def _shown_first(self) -> set[str]:
+        items = (item for item in self.items.values() if item.paper != "audit")
+        return {location for item in items for location in item.locations}
 
     @cached_property
     def ledgers(self) -> dict[str, list[str]]:

@@ -3,24 +3,10 @@
 import math
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 MIB = 2**20
 PIECE_PASSES = 2000  # of a batch: some minutes for a CPU
-
-
-def activation_bytes(network: nn.Module, image: Tensor) -> int:
-    """The memory that a backward pass keeps for one image."""
-    kept = {}
-
-    def note(tensor: Tensor) -> Tensor:
-        if tensor.requires_grad and not isinstance(tensor, nn.Parameter):
-            kept[tensor.data_ptr()] = tensor.nbytes
-        return tensor.detach()
-
-    with torch.autograd.graph.saved_tensors_hooks(note, lambda tensor: tensor):
-        network(image[None].clone().requires_grad_())
-    return sum(kept.values()) + 4 * image.nbytes
 
 
 def batch_size(each: int, images: int, device: torch.device, compiled: bool) -> int:
@@ -33,6 +19,11 @@ def batch_size(each: int, images: int, device: torch.device, compiled: bool) -> 
         size = max(8, 32 * MIB // each)
     size = 2 ** int(math.log2(size))
     return min(size, images)
+
+
+def is_few(images: Tensor, most: int | None) -> bool:
+    """Whether they can be one batch, before the model's needs are known."""
+    return len(images) <= min(16, most or 16) and images.nbytes <= 10 * MIB
 
 
 def _free_bytes(device: torch.device) -> int:

@@ -43,7 +43,11 @@ class NarrowConv(nn.Module):
         self.tiled = nn.Buffer(pad(weight, [0] * 7 + [-self.used % 8]))
 
     def forward(self, images: Tensor) -> Tensor:
-        return _Tiled.apply(images, self)
+        device = images.device.type
+        if not torch.is_autocast_enabled(device):
+            return _Tiled.apply(images, self)
+        with torch.autocast(device, enabled=False):  # the pixels keep their precision
+            return _Tiled.apply(images, self).to(torch.get_autocast_dtype(device))
 
     def input_gradient(self, slope: Tensor, height: int, width: int) -> Tensor:
         edge, tile = int(self.conv.padding[0]), self.tile

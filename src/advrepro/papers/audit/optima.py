@@ -7,9 +7,10 @@ from advrepro.attacks.evaluation import evaluate
 from advrepro.attacks.penalty import CW, Search
 from advrepro.attacks.settings import FOGDMSettings
 from advrepro.attacks.target import Sources, Target
+from advrepro.papers.audit.runs import SETTLING_STEPS
 
 OBJECTIVE = {"c", "confidence", "loss", "away_from", "zero_mask", "scores"}
-SETTLING = {"steps": 200, "rate": 0.1, "anneal": True, "keep": "last"}  # enough to undo any start
+SETTLING = {"steps": SETTLING_STEPS, "rate": 0.1, "anneal": True, "keep": "last"}
 APART = 0.1  # of a perturbation's norm
 NUDGE = 1e-6  # to each pixel of the control
 

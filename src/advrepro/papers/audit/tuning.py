@@ -29,11 +29,6 @@ def shortfall(outcome: Outcome, sources: Tensor) -> float:
     return float(trim_mean(attackable.log().cpu(), TRIMMED)) if len(attackable) else 0.0
 
 
-def trials_at(budget: int, most: int) -> int:
-    """A large budget's trials are dear, and it starts from the choice for a smaller one."""
-    return math.ceil(most / (1 if budget <= 20 else 2 if budget <= 100 else 4))
-
-
 def tune(
     score: Callable[[Values], float],
     ranges: Mapping[str, Range],

@@ -5,9 +5,11 @@ from collections.abc import Iterable, Iterator
 from advrepro.attacks.settings import AttackSettings, FOGDMSettings
 from advrepro.config.experiment import Sample
 from advrepro.config.schema import Config, OrderSweep, Panel
+from advrepro.data.extent import Extent
 from advrepro.runs.kinds import WITH_PICTURES, Evaluation
 from advrepro.runs.plan import victim
 from advrepro.runs.run import Run
+from advrepro.runs.work import Work
 
 TOY = "runs/toy"
 ORDER_SWEEP = "runs/pets/order_sweep"
@@ -35,6 +37,9 @@ class OrderSweepRun(OverOrders):
     FILES = WITH_PICTURES
 
     sample: Sample
+
+    def work(self, images: Extent) -> Work:
+        return Work.of(1, self.sweep.steps) * len([*self.sweep.orders, *self.sweep.finer_orders])
 
 
 def runs(config: Config) -> Iterator[Run]:

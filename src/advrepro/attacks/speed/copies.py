@@ -1,0 +1,57 @@
+"""Whether a call is worth a faster copy of its model, and in which precision."""
+
+import math
+
+import torch
+from torch import nn
+
+from advrepro.attacks.settings import AttackBase, OwnBase
+from advrepro.core.fields import Precision
+from advrepro.core.hardware import has_bfloat16, uses_half
+from advrepro.models.checks import FirstPass
+
+# What making a copy costs, in the bytes of activations on which it would save as much time.
+TRIAL_COST = 10  # images' worth
+WEIGHT_COST = 8  # for each byte of the weights
+LAYER_COST = 2**21
+
+
+def most_gradients(attack: object, images: int) -> float:
+    if not isinstance(attack, AttackBase) or isinstance(attack, OwnBase):
+        return math.inf
+    return images * getattr(attack, "steps", math.inf) * attack.gradients_per_step
+
+
+def repays(first: FirstPass, gradients: float) -> bool:
+    """Whether this many gradients save a CPU more than a copy costs, going by their sizes.
+
+    A clock would choose better, but then two equal calls could round differently.
+    """
+    weights = sum(weight.nbytes for weight in first.network.parameters())
+    layers = sum(1 for _ in first.network.modules())
+    return (gradients - TRIAL_COST) * first.bytes_each > WEIGHT_COST * weights + LAYER_COST * layers
+
+
+def worth_trying(
+    first: FirstPass, attack: object, gradients: float, precision: Precision
+) -> list[torch.dtype]:
+    """The precisions to make a copy in, until one gives the model's answers."""
+    device, full = first.pixels.device, first.pixels.dtype
+    if getattr(attack, "runs_model_as_given", False):
+        return []
+    exact = precision == "auto" and getattr(attack, "needs_float32", False)
+    if uses_half(device, precision) and not exact:
+        return [torch.float16]
+    if device.type != "cpu":
+        return [full]
+    if not repays(first, gradients):
+        return []
+    rough = precision == "auto" and getattr(attack, "takes_rough_gradients", False)
+    gains = full == torch.float32 and has_bfloat16(device) and _is_convolutional(first.network)
+    return [torch.bfloat16, full] if rough and gains else [full]
+
+
+def _is_convolutional(network: nn.Module) -> bool:
+    """Depthwise convolutions and small transformers were no faster in bfloat16."""
+    layers = [layer for layer in network.modules() if isinstance(layer, nn.Conv2d)]
+    return len(layers) > 2 and all(layer.groups == 1 for layer in layers)
