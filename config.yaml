@@ -155,6 +155,13 @@ methods:
   dong: {title: Dong’s momentum, steps: 3, step: 1/3, decay: 1, start: zero}
   n_fgsm: {title: N-FGSM, steps: 1, step: 1, start: uniform, noise: 2, project: false}
   standard: {title: Standard training, steps: 0, step: 1, start: zero}
+  # Ours: N-FGSM's attack, with Muon for the filters. The second is its control.
+  ortho_fgsm:
+    {title: Ortho-FGSM, steps: 1, step: 1, start: uniform, noise: 2, project: false,
+     recipe: &muon {muon: {rate: 0.02, weight_decay: 0.05}}}
+  mirp_muon:
+    {title: MIRP with Muon, steps: 3, step: 1.25, decay: 0.1, start: carried, carry_momentum: true,
+     recipe: *muon}
   # The baselines of later papers, with their published settings. docs/training-methods.md has them.
   free: {title: Free, kind: free}
   grad_align: {title: GradAlign, kind: grad_align}
@@ -276,23 +283,23 @@ scales:
     mnist:
       data: {source: digits}
       network: {weights: random}
-      recipe: {epochs: 20, rate: 0.01, momentum: 0.9}
-      sample: {images: 300}
+      recipe: {epochs: 6, rate: 0.03, momentum: 0.9}
+      sample: {images: 100}
     cifar10: &demo_cifar
       data: {source: digits}
       network: {architecture: convnet, standardise: {mean: [0.1307], std: [0.3081]}}
-      recipe: {optimiser: adam, epochs: 6, batch_size: 100, rate: 0.003, peak_at: 0.4}
+      recipe: {optimiser: adam, epochs: 3, batch_size: 100, rate: 0.005, peak_at: 0.4}
       radius: 0.1 # from 0.15 on, some runs on so few digits collapse to a constant answer
-      probe: {images: 200, steps: 10}
-      evaluation: {images: 300, steps: 20, restarts: 3}
+      probe: {images: 100, steps: 10}
+      evaluation: {images: 100, steps: 20, restarts: 2}
     cifar100:
       <<: *demo_cifar
       data: {source: photos, size: 32, train_images: 2000, test_images: 500}
       network: {architecture: convnet, standardise: *centred}
-      radius: 16/255
+      radius: 8/255
     autoattack: {images: 20}
     audit:
-      mnist: {images: 32, budgets: [10, 20], tuning_images: 8, trials: 6, study_images: 16}
+      mnist: {images: 32, budgets: [10, 20], tuning_images: 8, trials: 6, study_images: 8}
       pets: {images: 16, budgets: [10, 20], tuning_images: 4, trials: 4, study_images: 8}
       order_images: 2
       retrained_lenets: 2

@@ -2,27 +2,27 @@
 
 import argparse
 from functools import cache, partial
+from itertools import product
 from pathlib import Path
 
+import timm
 import torch
-import torchvision
 import yaml
-from safetensors.torch import load_file
 from torch import Tensor, nn
 
 from advrepro import load_model
-from advrepro.attacks import CW, FOGDM, GSDM, PGD, DeepFool, Sieve
+from advrepro.attacks import CW, DDN, FGSM, FMN, FOGDM, GSDM, MIFGSM, PGD, DeepFool, Sieve
+from advrepro.attacks.settings import AttackSettings
 from advrepro.config.load import load
 from advrepro.config.schema import Config
-from advrepro.core.hardware import pick_device
-from advrepro.data.checkpoints import checkpoint_path
+from advrepro.core.hardware import has_bfloat16, pick_device
 from advrepro.data.prepare import prepare
 from advrepro.data.settings import DataSettings
 from advrepro.models.build import standardised
 from advrepro.models.settings import Standardisation
 from advrepro.runs.job import describe_environment
 from advrepro.training.settings import Threat
-from benchmarks import checkpoints, suite, training
+from benchmarks import checkpoints, operators, suite, training
 from benchmarks.attacks import Case, our_lap, peer_entrants
 from benchmarks.measure import race
 
@@ -30,6 +30,7 @@ DEVICE = pick_device("auto")
 GPU = DEVICE.type == "cuda"
 IMAGENET = Standardisation(mean=(0.485, 0.456, 0.406), std=(0.229, 0.224, 0.225))
 PET_CLASSES = slice(151, 186)  # 35 of ImageNet's dog breeds, for a head the size of Table 1's
+UNTUNED = {"resnet34": 96, "mobilenetv3_large_100": 128, "vit_tiny_patch16_224": 224}  # and sizes
 
 
 def paper_config() -> Config:
@@ -51,20 +52,30 @@ def labelled_case(model: nn.Module, data_dir: Path, source: str, count: int) -> 
 
 
 def pets_case(data_dir: Path, architecture: str, size: int, count: int) -> Case:
-    """An ImageNet ResNet on pet photographs, each labelled as the network sees it."""
-    network = torchvision.models.get_model(architecture)
-    network.load_state_dict(load_file(checkpoint_path(architecture, data_dir)))
-    head = {name: value[PET_CLASSES] for name, value in network.fc.state_dict().items()}
-    network.fc = nn.Linear(network.fc.in_features, 35)
-    network.fc.load_state_dict(head)
+    """One of timm's networks on pet photographs, each labelled as the network sees it.
+
+    A name with a tag gets ImageNet's weights. One without is random, which fixed steps ignore.
+    """
+    torch.manual_seed(0)
+    network = timm.create_model(architecture, pretrained="." in architecture)
+    head = {name: x[PET_CLASSES] for name, x in network.get_classifier().state_dict().items()}
+    network.reset_classifier(35)
+    network.get_classifier().load_state_dict(head)
     model = standardised(network, IMAGENET).eval().requires_grad_(False).to(DEVICE)
     pixels = images_of(data_dir, "pets", size)[0]
     images = pixels[torch.linspace(0, len(pixels) - 1, count).long()] / 255
-    return Case(model, images, model(images).argmax(1), (count,) if GPU else (2, 4, 8))
+    sizes = (count,) if GPU else tuple({min(count, size) for size in (4, 16)})
+    return Case(model, images, model(images).argmax(1), sizes)
 
 
-def attack_race(title: str, case: Case, attack: PGD | CW | DeepFool, rounds: int) -> None:
+def attack_race(title: str, case: Case, attack: AttackSettings, rounds: int) -> None:
     ours = {"advrepro": partial(our_lap, case, attack)}
+    if (
+        (len(case.images) > 16 or attack.kind == "deepfool")
+        and has_bfloat16(DEVICE)
+        and hasattr(attack, "takes_rough_gradients")
+    ):
+        ours["advrepro, float32"] = partial(our_lap, case, attack, precision="float32")
     if attack.kind == "cw":  # the first paper's attacks should cost no more per step
         for other in (FOGDM(c=attack.c, steps=attack.steps), GSDM(c=attack.c, steps=attack.steps)):
             name = f"advrepro's {type(other).__name__}"
@@ -74,15 +85,33 @@ def attack_race(title: str, case: Case, attack: PGD | CW | DeepFool, rounds: int
     race(f"{title}, {len(case.images):,} images", ours, peers, DEVICE, rounds, required)
 
 
+def brief(data_dir: Path, rounds: int) -> None:
+    """Calls so small that set-up would show, on networks that no constant was fitted to."""
+    for (name, size), count in product(UNTUNED.items(), (1, 16)):
+        case = pets_case(data_dir, name, size, count)
+        attack_race(f"FGSM on {name} at {size} px", case, FGSM(radius=2 / 255), 2 * rounds)
+        attack_race(f"PGD-10 on {name} at {size} px", case, PGD(radius=2 / 255, steps=10), rounds)
+
+
 def robust(data_dir: Path, rounds: int) -> None:
     model = checkpoints.robust_cifar10(data_dir)
     case = labelled_case(model, data_dir, "cifar10", 10_000 if GPU else 1000)
-    attack = PGD(radius=2 / 255, step_size=0.5 / 255, steps=50, restarts=10, keep="first")
-    attack_race("PGD-50-10 on a robust CIFAR-10 network", case, attack, rounds)
+    for radius in (2, 3):
+        attack = PGD(radius=radius / 255, steps=50, restarts=10, keep="first")
+        attack_race(f"PGD-50-10 on a robust CIFAR-10 network at {radius}/255", case, attack, rounds)
+
+
+def others(data_dir: Path, rounds: int) -> None:
+    case = labelled_case(checkpoints.resnet2b(data_dir), data_dir, "cifar10", 500)
+    attacks = {"DDN-50": DDN(steps=50), "FMN-50": FMN(steps=50)}
+    attacks |= {"MI-FGSM-20": MIFGSM(radius=2 / 255, steps=20)}
+    attacks |= {"L2 PGD-20": PGD(radius=0.25, norm="l2", steps=20)}
+    for title, attack in attacks.items():
+        attack_race(f"{title} on resnet2b", case, attack, rounds)
 
 
 def deepfool(data_dir: Path, rounds: int) -> None:
-    name, size, count = ("resnet50", 299, 128) if GPU else ("resnet18", 160, 16)
+    name, size, count = ("resnet50.tv_in1k", 299, 128) if GPU else ("resnet34.a1_in1k", 96, 16)
     case = pets_case(data_dir, name, size, count)
     attack_race(f"DeepFool on {name} at {size} px, 35 classes", case, DeepFool(), rounds)
 
@@ -95,7 +124,7 @@ def lenet(data_dir: Path, rounds: int) -> None:
 
 
 def resnet50(data_dir: Path, rounds: int) -> None:
-    case = pets_case(data_dir, "resnet50", 299, 64 if GPU else 8)
+    case = pets_case(data_dir, "resnet50.tv_in1k", 299, 64 if GPU else 8)
     pgd = PGD(radius=2 / 255, step_size=0.5 / 255, steps=10, keep="last")
     attack_race("PGD-10 on resnet50 at 299 px", case, pgd, rounds)
     cw = CW(c=1, rate=0.01, steps=10, shrink=1e-6)
@@ -108,35 +137,48 @@ def sieve(data_dir: Path, rounds: int) -> None:
         suite.sieve_race(name, case, Sieve(radius=radius), rounds)
 
 
-def sieve_on_trained(data_dir: Path, rounds: int, weights: Path) -> None:
-    case = labelled_case(load_model(weights), data_dir, "cifar10", 1000 if GPU else 200)
-    suite.sieve_race(weights.name, case, Sieve(radius=8 / 255), rounds)
+def on_trained(data_dir: Path, rounds: int, weights: Path, races: list[str]) -> None:
+    model = load_model(weights)
+    if "robust" in races:
+        case = labelled_case(model, data_dir, "cifar10", 1000)
+        attack_race(f"PGD-10 on {weights.name}", case, PGD(radius=8 / 255, steps=10), rounds)
+    if "sieve" in races:
+        case = labelled_case(model, data_dir, "cifar10", 1000 if GPU else 200)
+        suite.sieve_race(weights.name, case, Sieve(radius=8 / 255), rounds)
+
+
+def steps(data_dir: Path, rounds: int) -> None:
+    case = labelled_case(checkpoints.resnet2b(data_dir), data_dir, "cifar10", 16)
+    operators.print_counts(case)
 
 
 def train(data_dir: Path, rounds: int) -> None:
     config = paper_config()
     cifar = config.experiment("cifar10")
+    cifar = cifar.changed({"recipe": {"bfloat16": not GPU and has_bfloat16(DEVICE)}})
     pixels, labels = (x[: 6400 if GPU else 128] for x in images_of(data_dir, "cifar10")[:2])
-    for name in ("fgsm", "mirp", "pgd"):
+    for name in ("fgsm", "n_fgsm", "mirp", "pgd", "atta", "fgsm_mep", "nuat"):
         threat = Threat(method=config.methods[name], radius=cifar.radius)
         title = f"{threat.method.title} training of PreActResNet-18, {len(labels):,} images"
         race(title, *training.entrants(cifar, threat, pixels, labels), DEVICE, rounds)
 
 
-RACES = {each.__name__: each for each in (robust, deepfool, lenet, resnet50, sieve, train)}
+RACES = {
+    x.__name__: x for x in (brief, robust, others, deepfool, lenet, resnet50, steps, sieve, train)
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=RACES, default=list(RACES))
     parser.add_argument("--data-dir", type=Path, default=Path("data"))
     parser.add_argument("--rounds", type=int, default=2)
-    usage = "race only Sieve, at 8/255, on these CIFAR-10 weights that the pipeline trained"
+    usage = "run `robust` and `sieve` at 8/255, on these CIFAR-10 weights that the pipeline trained"
     parser.add_argument("--trained", type=Path, nargs="+", default=[], help=usage)
     options = parser.parse_args()
     torch.set_float32_matmul_precision("high" if GPU else "highest")  # TF32, for the peers
     environment = describe_environment(DEVICE, torch.float32)
     print(f"## {environment.hardware}; torch {torch.__version__}")
     for file in options.trained:
-        sieve_on_trained(options.data_dir, options.rounds, file)
+        on_trained(options.data_dir, options.rounds, file, options.only)
     for chosen in () if options.trained else options.only:
         RACES[chosen](options.data_dir, options.rounds)

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import torch
 
+WEAKER = 2  # points
+
 
 @dataclass(frozen=True)
 class Lap:
@@ -14,6 +16,7 @@ class Lap:
     result: str  # what was achieved, so that a weaker attack cannot pass for a faster one
     warmup_seconds: float = 0.0  # of training, which a real run pays once for many epochs
     peak_mib: float = 0.0
+    left: float = 0.0  # per cent of the images that an attack did not fool
 
 
 Entrants = dict[str, Callable[[], Lap]]
@@ -36,14 +39,17 @@ def race(
 ) -> None:
     """Run everyone in turn, `rounds` times over, and report each one's best lap.
 
-    A peer that gives up before `passes` is shown, but has not done the same work.
+    A peer is shown but not counted if it gives up before `passes`, or leaves clearly more images
+    than another peer does, as an attack on the boundary will under autocast.
     """
     laps: dict[str, list[Lap]] = {name: [] for name in ours | peers}
     for _ in range(rounds):
         for name, entrant in (ours | peers).items():
             laps[name].append(with_peak_memory(entrant, device))
     best = {name: min(each, key=lambda lap: lap.seconds) for name, each in laps.items()}
-    to_beat = min(best[name].seconds for name in peers if best[name].passes >= passes)
+    whole = [best[name] for name in peers if best[name].passes >= passes]
+    least = min(lap.left for lap in whole)
+    to_beat = min(lap.seconds for lap in whole if lap.left <= least + WEAKER)
     print(f"\n### {title}\n")
     print("| | Seconds | Speed against best peer | First call | Passes | Peak MiB | Result |")
     print("|---|--:|--:|--:|--:|--:|---|")

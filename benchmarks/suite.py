@@ -1,5 +1,6 @@
 """Race Sieve against pyautoattack's standard suite, which gets the model as it is."""
 
+from dataclasses import replace
 from functools import cache, partial
 
 import pyautoattack
@@ -8,7 +9,7 @@ from advrepro import evaluate
 from advrepro.attacks import Sieve
 from advrepro.core.hardware import Stopwatch
 from benchmarks import checkpoints
-from benchmarks.attacks import Case, Counted, describe
+from benchmarks.attacks import Case, Counted, judged
 from benchmarks.measure import Lap, race
 
 # The network, its images, its radius and how many of the first test images are attacked.
@@ -24,8 +25,8 @@ def our_lap(case: Case, sieve: Sieve) -> Lap:
     clock = Stopwatch(case.images.device)
     with clock.running():
         outcome = evaluate(case.model, case.images, case.labels, sieve)
-    result = f"{describe(case, outcome.adversarial)}; challenge: {outcome.challenge}"
-    return Lap(clock.seconds, outcome.passes + outcome.forward_passes, result)
+    lap = judged(case, outcome.adversarial, clock.seconds, outcome.passes + outcome.forward_passes)
+    return replace(lap, result=f"{lap.result}; challenge: {outcome.challenge}")
 
 
 def suite_lap(case: Case, sieve: Sieve) -> Lap:
@@ -36,7 +37,7 @@ def suite_lap(case: Case, sieve: Sieve) -> Lap:
         norm, size = sieve.norm.capitalize(), count if case.images.is_cuda else 250
         suite = pyautoattack.AutoAttack(model, eps=sieve.radius, norm=norm, seed=0, device=device)
         found, _ = suite.run_standard_evaluation(case.images, case.labels, batch_size=size)
-    return Lap(clock.seconds, (model.passes + model.forward_passes) / count, describe(case, found))
+    return judged(case, found, clock.seconds, (model.passes + model.forward_passes) / count)
 
 
 def sieve_race(name: str, case: Case, sieve: Sieve, rounds: int) -> None:

@@ -11,13 +11,14 @@ from advrepro.core.hardware import Stopwatch
 from advrepro.models.build import standardised
 from advrepro.models.preact import preact_resnet18
 from advrepro.training.batches import shuffled_batches
+from advrepro.training.coded_method import CodedTrainer
 from advrepro.training.settings import Threat
 from advrepro.training.trainer import Trainer
 from benchmarks.measure import Entrants, Lap
 
 
 class Baseline:
-    """The recipe as it is usually written, with autocast on a GPU and the data already there."""
+    """The recipe as it is usually written, with autocast if ours has it, and the data in place."""
 
     def __init__(self, model: nn.Module, experiment: Experiment, threat: Threat) -> None:
         self.model, self.recipe, self.threat = model, experiment.recipe, threat
@@ -31,14 +32,16 @@ class Baseline:
         self.momentum = torch.zeros_like(self.delta)
 
     def loss(self, images: Tensor, labels: Tensor) -> Tensor:
-        with torch.autocast(self.device.type, torch.float16, self.scaler.is_enabled()):
+        with torch.autocast(
+            self.device.type, enabled=self.scaler.is_enabled() or self.recipe.bfloat16
+        ):
             return cross_entropy(self.model(images), labels)
 
     def perturbation(self, images: Tensor, labels: Tensor) -> Tensor:
         method, radius, size = self.threat.method, self.threat.radius, len(images)
         delta, momentum = self.delta[:size], self.momentum[:size]
         if method.start == "uniform":
-            delta.uniform_(-radius, radius).clamp_(-images, 1 - images)
+            delta.uniform_(-radius, radius).mul_(method.noise).clamp_(-images, 1 - images)
         for _ in range(method.steps):
             point = (images + delta).requires_grad_()
             self.scaler.scale(self.loss(point, labels)).backward()
@@ -47,7 +50,9 @@ class Baseline:
                 direction = direction / (direction.abs().sum((1, 2, 3), keepdim=True) + 1e-12)
                 direction = momentum.mul_(method.decay).add_(direction)
             delta.add_(method.step * radius * direction.sign())
-            delta.clamp_(-radius, radius).clamp_(-images, 1 - images)
+            if method.project:
+                delta.clamp_(-radius, radius)
+            delta.clamp_(-images, 1 - images)
         return delta
 
     def epoch(self, pixels: Tensor, labels: Tensor) -> float:
@@ -73,15 +78,18 @@ def _model(experiment: Experiment, device: torch.device) -> nn.Module:
     return standardised(preact_resnet18(), experiment.network.standardise).to(device)
 
 
-def our_lap(experiment: Experiment, threat: Threat, pixels: Tensor, labels: Tensor) -> Lap:
+def our_lap(
+    experiment: Experiment, threat: Threat, pixels: Tensor, labels: Tensor, plain: bool = False
+) -> Lap:
     warmup, clock, gpu = Stopwatch(pixels.device), Stopwatch(pixels.device), pixels.is_cuda
     model = _model(experiment, pixels.device)
     with warmup.running():
-        trainer = Trainer(model, pixels, labels, experiment.recipe, threat, half=gpu)
+        kind, half = (CodedTrainer, False) if threat.method.is_coded else (Trainer, gpu)
+        trainer = kind(model, pixels, labels, experiment.recipe, threat, 0, half, plain)
         trainer.warm_up()
     with clock.running():
         loss, _ = trainer.epoch()
-    return Lap(clock.seconds, threat.method.steps + 1, f"loss {loss:.3f}", warmup.seconds)
+    return Lap(clock.seconds, trainer.passes(), f"loss {loss:.3f}", warmup.seconds)
 
 
 def peer_lap(experiment: Experiment, threat: Threat, pixels: Tensor, labels: Tensor) -> Lap:
@@ -101,4 +109,7 @@ def entrants(
     experiment: Experiment, threat: Threat, pixels: Tensor, labels: Tensor
 ) -> tuple[Entrants, Entrants]:
     case = (experiment, threat, pixels, labels)
-    return {"advrepro": partial(our_lap, *case)}, {"plain PyTorch": partial(peer_lap, *case)}
+    ours = {"advrepro": partial(our_lap, *case)}
+    if threat.method.is_coded:  # none of the three libraries trains by these methods
+        return ours, {"the same code, in the usual layout": partial(our_lap, *case, plain=True)}
+    return ours, {"plain PyTorch": partial(peer_lap, *case)}

@@ -19,5 +19,5 @@ fast_training:
     augment: true
     bfloat16: true
   radius: 8/255
-  methods: [mirp, fgsm, n_fgsm, atta, fgsm_mep, nuat]
+  methods: [mirp, fgsm, n_fgsm, atta, fgsm_mep, nuat, ortho_fgsm, mirp_muon]
   evaluation: {images: 2000, steps: 20}

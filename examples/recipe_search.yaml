@@ -1,8 +1,10 @@
+# The search that chose Ortho-FGSM's optimiser, on training images that are set aside:
+#   snakemake screen --cores all --configfile examples/recipe_search.yaml
 scale: small
 methods:
-  sgd: {title: SGD, steps: 1, step: 1, start: uniform, noise: 2, project: false}
-  muon_02: {title: "Muon 0.02", steps: 1, step: 1, start: uniform, noise: 2, project: false, recipe: {muon: {rate: 0.02, weight_decay: 0.05}}}
-  muon_06: {title: "Muon 0.06", steps: 1, step: 1, start: uniform, noise: 2, project: false, recipe: {muon: {rate: 0.06, weight_decay: 0.05}}}
+  sgd: &n_fgsm {title: SGD, steps: 1, step: 1, start: uniform, noise: 2, project: false}
+  muon_02: {<<: *n_fgsm, title: Muon at 0.02, recipe: {muon: {rate: 0.02, weight_decay: 0.05}}}
+  muon_06: {<<: *n_fgsm, title: Muon at 0.06, recipe: {muon: {rate: 0.06, weight_decay: 0.05}}}
 screen:
   title: Recipes after two epochs
   data: {source: cifar10, validation_images: 2000}

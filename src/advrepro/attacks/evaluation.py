@@ -16,6 +16,8 @@ from advrepro.attacks.checks import check_found, check_inputs, check_targets
 from advrepro.attacks.findings import Challenge
 from advrepro.attacks.inputs import Images, check_in_order, with_labels
 from advrepro.attacks.journal import Journal
+from advrepro.attacks.losses import lead
+from advrepro.attacks.rows import take
 from advrepro.attacks.speed.batching import company_size, is_few, pool_size
 from advrepro.attacks.speed.copies import most_gradients, worth_trying
 from advrepro.attacks.target import Attack, Sources, Target
@@ -162,6 +164,14 @@ def _attack_in_pools(
     classes = (aim if isinstance(aim, Tensor) else labels).clone()  # to leave, or to reach
     clock, heartbeat = Stopwatch(target.device), Heartbeat()
     setup_seconds = target.warmup.seconds
+
+    def attacked(sources: Sources) -> Tensor:
+        generator = torch.Generator().manual_seed(seed)  # afresh, so that pooling changes nothing
+        with clock.running():
+            found = attack(target, sources, generator)
+        check_found(found, sources.images)
+        return found.detach()
+
     pool = pool_size(images, target.batch_size, target.device)
     pool = company_size(images) if getattr(attack, "compares_images", False) else pool
     for first in range(0, len(images), pool):
@@ -175,12 +185,13 @@ def _attack_in_pools(
         if isinstance(aim, str):
             sources = sources._replace(labels=chosen_targets(aim, sources, seed))
             classes[rows] = sources.labels
-        generator = torch.Generator().manual_seed(seed)  # afresh, so that pooling changes nothing
-        with clock.running():
-            found = attack(target, sources, generator)
-        check_found(found, pixels)
-        adversarial[rows] = found.detach()
-        predicted[rows] = _verdict(target, tried, found).argmax(1)
+        found = attacked(sources)
+        verdict = _verdict(target, tried, found)
+        if target.rough and (close := _narrowly_stand(target, verdict, sources.labels)).any():
+            with target.in_full_precision():
+                found[close] = attacked(take(sources, close))
+            verdict[close] = target.judge(found[close])
+        adversarial[rows], predicted[rows] = found, verdict.argmax(1)
         heartbeat(f"{first + len(found):,} of {len(images):,} images attacked")
     unusable, gradients = target.gradient_counts.tolist()
     return Outcome(
@@ -208,6 +219,12 @@ def _verdict(target: Target, tried: FirstPass, found: Tensor) -> Tensor:
         logits = [target.given(x) for x in (*batches, torch.cat([last, tried.pixels[:1]]))]
     tried.compare(logits[-1][-1:])
     return torch.cat(logits)[:-1]
+
+
+def _narrowly_stand(target: Target, logits: Tensor, classes: Tensor) -> Tensor:
+    """Those that a search in bfloat16 may have missed, being too close for it to tell."""
+    near = lead(logits, classes).abs() < target.slack(logits, in_step=True)
+    return near & ~target.fooled(logits, classes)
 
 
 @contextmanager

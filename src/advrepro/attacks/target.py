@@ -1,6 +1,7 @@
 """The model as an attack sees it: logits, their pullback, and steps run batch by batch."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Any, NamedTuple, Protocol
 
@@ -77,8 +78,22 @@ class Target:
         reusable = len(first.pixels) == count and not (copied or compile) and device.type == "cpu"
         self._first_pass = (first.pixels, first.logits) if reusable else None
         # bfloat16 is good for a direction, but an answer that counts is then the model's own.
-        self.rough = self.dtype == torch.bfloat16
         self._exact_dtype = image.dtype if self.rough else self.dtype
+
+    @property
+    def rough(self) -> bool:
+        return self.dtype == torch.bfloat16
+
+    @contextmanager
+    def in_full_precision(self) -> Iterator[None]:
+        usual = self.network, self.dtype, self.layout
+        self.network, self.dtype, self.layout = (
+            self.given,
+            self._exact_dtype,
+            torch.contiguous_format,
+        )
+        yield
+        self.network, self.dtype, self.layout = usual
 
     def slack(self, logits: Tensor, in_step: bool = False) -> Tensor:
         """How far a rival must lead for the model to agree in any precision and batch.
@@ -126,9 +141,10 @@ class Target:
         return batch, self.fuse(self.network)(batch)
 
     def count_unusable(self, gradient: Tensor, slope: Tensor) -> None:
-        size = gradient.abs().sum(PIXELS)
-        unusable = ~size.isfinite() | ((size == 0) & slope.any(1))
-        self.gradient_counts += torch.stack([unusable, torch.ones_like(unusable)]).sum(1)
+        useless = gradient.abs().sum(PIXELS).nan_to_num(0.0, 0.0) == 0
+        unusable, every = self.gradient_counts.unbind()
+        unusable.add_((useless & slope.any(1)).sum())
+        every.add_(len(slope))
 
     def count(self, forward: int = 0, backward: int = 0) -> None:
         self.forward_passes += forward

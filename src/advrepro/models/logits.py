@@ -31,7 +31,7 @@ def as_logits(outputs: Any, images: int, dtype: torch.dtype) -> Tensor:
     scores = scores_in(outputs, images).reshape(images, -1).to(dtype)
     if scores.shape[1] == 1:
         return torch.cat([torch.zeros_like(scores), scores], 1)
-    return scores.nan_to_num(torch.nan, torch.inf, MASKED)
+    return scores.clamp(min=MASKED)
 
 
 def scores_in(outputs: Any, images: int) -> Tensor:

@@ -1,6 +1,5 @@
 """The runs that any experiment has: a training, and evaluations of its network."""
 
-from abc import abstractmethod
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, ClassVar
@@ -38,8 +37,8 @@ class OnNetwork(Run):
     compute: Compute
     experiment: str = Field(default="", exclude=True)  # whose prepared images it reads
 
-    @abstractmethod
-    def work(self, images: Extent) -> Work: ...
+    def work(self, images: Extent) -> Work:
+        return Work()
 
 
 def _training_files(ending: str) -> dict[str, str]:

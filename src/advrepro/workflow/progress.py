@@ -16,11 +16,13 @@ from snakemake.logging import logger
 from snakemake_interface_logger_plugins.common import LogEvent
 from tqdm import tqdm
 
+from advrepro.core.code_hash import SOURCE
 from advrepro.core.text import counted, shortened
 from advrepro.workflow.forecast import Task, roughly, usual_pace, wall_seconds
 
 SILENCE = 120  # seconds after which a log is told what is still running
 LAST_LINES = 25  # of a failed job's log
+OURS = str(SOURCE / "advrepro")  # its warnings become flags in the tables
 BAR = "{percentage:3.0f}% |{bar:20}| {desc}"
 
 
@@ -102,7 +104,7 @@ class Progress(logging.Filter):
         left = f"; {self._left()}" if self.bar.disable and len(self.took) < len(self.tasks) else ""
         self._say(f"{count} {name_of(job)} ({self.took[number]:,.0f} s){left}")
         for line in last_lines(job, 1000):
-            if "Warning: " in line:
+            if "Warning: " in line and not line.startswith(OURS):
                 self._say(f"  {line[line.index('Warning: ') :]}")
 
     def _seconds_left(self) -> float:

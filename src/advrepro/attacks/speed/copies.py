@@ -14,6 +14,7 @@ from advrepro.models.checks import FirstPass
 TRIAL_COST = 10  # images' worth
 WEIGHT_COST = 8  # for each byte of the weights
 LAYER_COST = 2**21
+DEEP = 10  # convolutions
 
 
 def most_gradients(attack: object, images: int) -> float:
@@ -47,11 +48,11 @@ def worth_trying(
     if not repays(first, gradients):
         return []
     rough = precision == "auto" and getattr(attack, "takes_rough_gradients", False)
-    gains = full == torch.float32 and has_bfloat16(device) and _is_convolutional(first.network)
+    gains = full == torch.float32 and has_bfloat16(device) and _gains_by_bfloat16(first)
     return [torch.bfloat16, full] if rough and gains else [full]
 
 
-def _is_convolutional(network: nn.Module) -> bool:
-    """Depthwise convolutions and small transformers were no faster in bfloat16."""
-    layers = [layer for layer in network.modules() if isinstance(layer, nn.Conv2d)]
-    return len(layers) > 2 and all(layer.groups == 1 for layer in layers)
+def _gains_by_bfloat16(first: FirstPass) -> bool:
+    """Shallow networks, depthwise convolutions and small transformers were no faster in it."""
+    layers = [layer for layer in first.network.modules() if isinstance(layer, nn.Conv2d)]
+    return len(layers) >= DEEP and all(layer.groups == 1 for layer in layers)
