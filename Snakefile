@@ -17,6 +17,7 @@ include: "rules/runs.smk"
 include: "rules/export.smk"
 include: "rules/report.smk"
 include: "rules/claims.smk"
+include: "rules/findings.smk"
 include: "rules/notebook.smk"
 include: "rules/targets.smk"
 

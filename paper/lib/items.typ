@@ -4,7 +4,7 @@
 
 #let naming(name, noun) = {
   let (paper, number) = (items.at(name).paper, name.find(regex("\d+$")))
-  if paper == "" {
+  if paper in ("", "overview") {
     (kind: noun, supplement: noun, numbering: "1")
   } else if paper == "audit" {
     (kind: "audit " + noun, supplement: "Audit " + noun, numbering: "1")
@@ -22,7 +22,7 @@
     caption: figure.caption(position: position)[
       #caption #items.at(name).caption
       #linebreak()
-      #text(fill: grey)[Redraw, adding any options of this run: #raw(items.at(name).command)]
+      #text(7.8pt, fill: grey, raw(items.at(name).command))
     ],
   )
   [#shown#label(name)]
@@ -38,6 +38,10 @@
     page: page,
     height: if measure(picture(page: page)).height > 20.5cm { 20.5cm } else { auto },
   ))
+  if items.at(name).at("withheld", default: false) {
+    let words = emph[A dataset's pixels are not kept, so this grid is drawn only by a run of its own. Its table has the numbers.]
+    return item(name, "Figure", block(width: 100%, inset: 9pt, stroke: 0.4pt + grey, text(9.3pt, words)), caption)
+  }
   let pages = items.at(name).pages
   show figure: set block(breakable: pages > 1)
   item(name, "Figure", range(1, pages + 1).map(fitted).join(), caption)

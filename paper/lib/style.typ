@@ -6,7 +6,7 @@
 #let stripes(_, y) = if y > 0 and calc.even(y) { rgb("#f2f4f5") }
 #let title = "Gradient Signs in Attack and Defence"
 
-#let style(title: title, note: facts.scale + " scale", body) = {
+#let style(title: title, note: if facts.at("kept", default: false) { "findings" } else { facts.scale + " scale" }, body) = {
   set document(title: title, date: none)
   set text(font: "Libertinus Serif", size: 10.5pt, lang: "en", region: "gb")
   set par(justify: true, leading: 0.6em, spacing: 0.95em)

@@ -1,4 +1,7 @@
 #import "../lib/facts.typ": *
+#import "../lib/findings.typ": *
+#import "../lib/items.typ": drawn, introduced
+#import "../lib/style.typ": accent, alert, breakable, ruled
 
 = The two papers
 
@@ -6,17 +9,29 @@ A change to an image that a person would barely notice can alter a neural networ
 The cheapest way to find such a change is to keep only the sign of the loss's gradient @goodfellow,
 and the two papers studied here take that idea in opposite directions. Tan and Pu @tan treat the sign
 as an optimiser in its own right: it moves all coordinates at one speed, however badly the problem is
-scaled. They extend it to a family of fractional-order steps and use both to attack classifiers.
+scaled. They extend it to a family of fractional-order steps, and use both to attack classifiers.
 Mohandas et al. @mohandas use sign steps to make a classifier harder to attack, and ask how few steps
 suffice if each batch inherits the previous batch's work.
 
-Neither paper can be rerun from its text alone. The first comes with code for its attacks, which
-supplies many constants, but with no weights and nothing for its figures. For the second we found no code; it
-refers to the recipe of Wong et al. @wong, whose code is public. We reconstructed both sets of experiments
-from these sources. @fogdm and @mirp set our measurements beside the published ones, and @audit adds
-comparisons of our own. @departures lists what we had to infer; a verdict that rests on such a setting
-is a verdict on our reading of the paper.
+We ask two things of each paper, and keep them apart. Do its numbers come out again when we do what its authors
+did? And do its conclusions survive a comparison that it did not make? A miss on the second count is no fault in the
+first. @overview_reproduced answers the first question at a glance, and @run says which experiments stand behind it.
 
-Figures and tables keep their original numbers, under the prefix FOGDM for the first paper and MIRP
-for the second; those that we add for the audit have the prefix Audit. Each caption ends with the command that redraws it. Add to it any other `--config`
-or `--configfile` options with which this run was made, or it will use the shipped settings.
+#drawn("overview_reproduced", introduced("overview_reproduced"))
+
+#let status(each) = text(fill: if each.status == "as published" { accent } else { alert }, weight: "bold", box(each.status))
+#figure(
+  kind: "Table",
+  supplement: "Table",
+  caption: figure.caption(position: top)[*What was run.* “In part” is the published experiment on fewer images, or with fewer attacks.],
+  {
+    show table: set text(8.8pt)
+    ruled(
+      ([Experiment], [Data], [Model], [Evaluation], [Status]),
+      experiments.values().map(each => (breakable(each.title), breakable(each.described), each.model, each.sample, status(each))),
+      columns: (1.9cm, 1.6fr, 1.35fr, 0.9fr, auto),
+      align: left,
+      inset: (x: 4pt, y: 3pt),
+    )
+  },
+) <run>

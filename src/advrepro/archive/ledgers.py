@@ -19,6 +19,7 @@ def combine(ledgers: dict[Kept, pd.DataFrame]) -> pd.DataFrame:
     merits = {
         "decided": rows.verdict != "not tested",
         "tested": rows.comparisons_tested,
+        "so_far": rows.so_far != "",
         "at_paper": run & (rows.scale == "paper"),
         "run": rows.comparisons_run,
         "shown": rows.beside.str.len() > 0,

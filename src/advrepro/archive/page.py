@@ -21,7 +21,7 @@ def page(introduction: str, ledger: pd.DataFrame, tables: Tables) -> str:
     """The ledger goes before the introduction's first section."""
     opening, heading, notes = introduction.strip().partition("\n## ")
     blocks = [opening.strip(), *verdicts.section(ledger), (heading + notes).strip()]
-    blocks += [*_papers_tables(tables), *_audit_tables(tables)]
+    blocks += [*_papers_tables(tables), *_audit_tables(tables), *_own_tables(tables)]
     return "\n\n".join(filter(None, [*blocks, "## Provenance", _provenance(list(tables))])) + "\n"
 
 
@@ -58,6 +58,14 @@ def _audit_tables(tables: Tables) -> Iterator[str]:
             yield from _section(kept, item, tables[kept][name])
 
 
+def _own_tables(tables: Tables) -> Iterator[str]:
+    for kept in tables:
+        for item in kept.items:
+            if not item.paper and item.name in tables[kept]:
+                yield f"## {plain(words_of(kept.finished(item), kept.folder).title)}"
+                yield from _section(kept, item, tables[kept][item.name])
+
+
 def _section(kept: Kept, item: Item, table: pd.DataFrame) -> Iterator[str]:
     finished, configfile = kept.finished(item), kept.manifest.configfile
     shown = display(finished, table)
@@ -72,7 +80,7 @@ def _section(kept: Kept, item: Item, table: pd.DataFrame) -> Iterator[str]:
 def _numbers(shown: Display, missing: list[str]) -> str:
     groups = [heading for heading, span in shown.groups for _ in range(span)]
     headings = [
-        f"{group}, published" if column == "Published" else group
+        group if column in ("", "Ours") else f"{group}, {column.lower()}"
         for group, column in zip(groups, shown.columns, strict=True)
     ]
     rows = []

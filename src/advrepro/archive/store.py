@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 from pathlib import Path
 
 import pandas as pd
@@ -13,11 +14,12 @@ from pydantic import AliasChoices, BaseModel, Field
 from advrepro.analysis.published import Published
 from advrepro.config.load import load
 from advrepro.config.nested import shipped
-from advrepro.config.schema import Config, Scale
+from advrepro.config.schema import PAPERS_EXPERIMENTS, Config, Scale
 from advrepro.core.errors import InputError
 from advrepro.core.paths import without_folders
 from advrepro.papers.catalogue import all_ledger_runs, papers_items, report_items, report_runs
 from advrepro.papers.ledger import ledger
+from advrepro.report.experiment_items import experiment_items, experiment_table
 from advrepro.report.items import Entry, Item
 from advrepro.report.tabulate import tabulate
 
@@ -25,18 +27,31 @@ PROGRAM = "snakemake"  # kept files are read in a checkout, however this package
 
 
 class Selection(BaseModel):
-    """What a config put in one of the report's tables."""
+    """What a config put in a table: one of the report's, or an experiment's own."""
 
     name: str
     scale: Scale
     entries: tuple[Entry, ...]
     seeds: tuple[int, ...]
+    title: str = ""
+    attacks: dict[str, str] = {}
+
+    def item(self) -> Item:
+        if usual := every_table().get(self.name):
+            return usual.model_copy(
+                update={x: dict(self)[x] for x in ("scale", "entries", "seeds")}
+            )
+        return experiment_table(**dict(self))
+
+
+@cache
+def paper_config() -> Config:
+    return load(shipped(), {"scale": "paper"})
 
 
 @cache
 def every_table() -> dict[str, Item]:
-    items = papers_items(load(shipped(), {"scale": "paper"})).values()
-    return {item.name: item for item in items if item.measure}
+    return {item.name: item for item in papers_items(paper_config()).values() if item.measure}
 
 
 class Manifest(BaseModel):
@@ -61,15 +76,19 @@ class Kept:
     @property
     def items(self) -> list[Item]:
         manifest = self.manifest
-        copies = {"copies": manifest.copies}
-        return [every_table()[x.name].model_copy(update=dict(x) | copies) for x in manifest.items]
+        return [each.item().of_copies(manifest.copies) for each in manifest.items]
+
+    @property
+    def locations(self) -> list[str]:
+        records = sorted((self.folder / "runs").rglob("*.json"))
+        return [path.relative_to(self.folder).with_suffix("").as_posix() for path in records]
 
     def has(self, location: str) -> bool:
         return (self.folder / f"{location}.json").exists()
 
     def finished(self, item: Item) -> Item:
         """The item with only the methods whose runs are all here."""
-        return item.only(*(x for x in item.entries if all(map(self.has, item.only(x).locations))))
+        return item.as_far_as(self.has) or item.only()
 
     def tables(self, published: Published) -> dict[str, pd.DataFrame]:
         """Each table that has at least one finished method."""
@@ -78,10 +97,7 @@ class Kept:
 
     def ledger(self, paper: Path) -> pd.DataFrame:
         planned = self.manifest.runs
-        if planned is None:
-            records = (self.folder / "runs").rglob("*.json")
-            planned = [path.relative_to(self.folder).with_suffix("").as_posix() for path in records]
-        locations = filter(self.has, planned)
+        locations = self.locations if planned is None else filter(self.has, planned)
         return ledger(self.folder, locations, paper, copies=self.manifest.copies, program=PROGRAM)
 
 
@@ -95,7 +111,13 @@ def keep(config: Config, configfile: Path | None, folder: Path, copies: Sequence
     """Copy the finished runs of `config` to a new folder."""
     results = config.results_dir / config.scale
     # Only those that this config plans: the folder may also hold other experiments.
-    records = [x for each in report_runs(config) if (x := results / f"{each}.json").exists()]
+    own = [
+        item
+        for name in sorted(config.experiments.keys() - PAPERS_EXPERIMENTS.keys())
+        for item in islice(experiment_items(config, name), 1)  # its table
+    ]
+    planned = [*report_runs(config), *(each for item in own for each in item.locations)]
+    records = [x for each in planned if (x := results / f"{each}.json").exists()]
     if not records:
         raise InputError(f"{results} holds no finished runs.")
     if folder.exists():
@@ -110,7 +132,7 @@ def keep(config: Config, configfile: Path | None, folder: Path, copies: Sequence
     manifest = Manifest(
         scale=config.scale,
         configfile=configfile.as_posix() if configfile else None,
-        items=[Selection(**dict(item)) for item in report_items(config).values() if item.measure],
+        items=[Selection(**dict(x)) for x in (*report_items(config).values(), *own) if x.measure],
         runs=all_ledger_runs(config),
         copies=tuple(copies),
     )

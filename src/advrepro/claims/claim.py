@@ -9,6 +9,8 @@ from pydantic import BaseModel, TypeAdapter, model_validator
 
 Group = Literal["toy", "mnist", "pets", "training"]
 Part = Literal["mnist", "pets", "training"]  # of the audit; the toy problem goes with MNIST
+# Only a claim is the authors'. A check tests our own code, and a remark gets no verdict.
+Kind = Literal["claim", "question", "remark", "check"]
 
 
 class Comparison(NamedTuple):
@@ -65,6 +67,8 @@ class Check(Shown, frozen=True):
     rising: Literal[True] | None = None  # no entry of `each` is below the one before
 
     calibrated: str | None = None  # the setting that was chosen to make this match
+    on_part: int | None = None  # the attacked images with which a fifth of Pets can decide it
+    depends_on_victim: bool = False  # so that a miss on part of Pets is inconclusive
 
     @model_validator(mode="after")
     def _one_test(self) -> Self:
@@ -108,7 +112,8 @@ class Check(Shown, frozen=True):
 
 class Claim(BaseModel, frozen=True, extra="forbid"):
     id: int
-    letter: Literal["", "a", "b"] = ""  # of a claim that is judged in two parts
+    letter: Literal["", "a", "b", "c"] = ""  # of a claim that is judged in parts
+    kind: Kind = "claim"
     group: Group
     also_needs: Part | None = None  # a second part of the audit
     claim: str
@@ -116,6 +121,9 @@ class Claim(BaseModel, frozen=True, extra="forbid"):
     checks: tuple[Check, ...]  # all must be met
     beside: tuple[Shown, ...] = ()  # shown, but deciding nothing
     note: str = ""  # printed under the rule
+    caveat: str = ""  # printed with a verdict, which would mislead without it
+    revised: str = ""  # how its rule was changed after a result had been seen
+    earlier: tuple[Check, ...] = ()  # the rule before that. A remark's is its `checks`
 
     @property
     def paper(self) -> str:

@@ -11,7 +11,10 @@ from advrepro.analysis.metrics import Summary
 
 STAND_IN = "stand-in data"
 OTHER_DATA = "other data than the paper’s"
+FEWER_IMAGES = "fewer images than the test needs"
 LEAST_SEEDS = 3
+FEWER_SEEDS = f"fewer than {LEAST_SEEDS} seeds"
+OF_PETS = " of Pets"  # ends the departure of a run on enough of that dataset to decide some claims
 
 # How the values become one number. A Summary is over images; `tally` is a mean over seeds with no
 # interval.
@@ -33,6 +36,7 @@ class Measure:
     most: float = math.inf  # where an interval is cut
     population: str = ""  # images pair only within one
     timed_on: frozenset[tuple[int, str]] = frozenset()  # each seed's hardware
+    images: int = 0  # that were attacked
 
     @classmethod
     def exact(cls, value: float, departures: Iterable[str] = ()) -> "Measure":

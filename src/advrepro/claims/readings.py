@@ -14,7 +14,14 @@ from advrepro.analysis.intervals import Estimate
 from advrepro.analysis.metrics import summarise
 from advrepro.analysis.published import Published
 from advrepro.claims.claim import Comparison
-from advrepro.claims.measure import LEAST_SEEDS, Measure, NotRunError
+from advrepro.claims.measure import (
+    FEWER_IMAGES,
+    FEWER_SEEDS,
+    LEAST_SEEDS,
+    OF_PETS,
+    Measure,
+    NotRunError,
+)
 
 OPERATIONS: dict[str, Callable[[Any, Any], Any]] = {"minus": operator.sub, "over": np.divide}
 AS_IN_TABLES = {"mnist_all": "mnist", "mnist_singly": "mnist", "pets_singly": "pets"}  # studies
@@ -27,6 +34,16 @@ class Reading:
     departures: tuple[str, ...]
     flags: tuple[str, ...]
     remark: str
+    images: int = 0
+
+    @property
+    def part_of_pets(self) -> str:
+        return next((each for each in self.departures if each.endswith(OF_PETS)), "")
+
+    @property
+    def only_smaller(self) -> bool:
+        """Whether it is the published experiment, but for the number of its images or seeds."""
+        return set(self.departures) <= {FEWER_IMAGES, FEWER_SEEDS, self.part_of_pets}
 
 
 def read(comparison: Comparison, measure: Callable[[str], Measure]) -> Reading | None:
@@ -42,7 +59,7 @@ def read(comparison: Comparison, measure: Callable[[str], Measure]) -> Reading |
     if paired:
         samples = [column for _, column in pd.concat(samples, axis=1, join="inner").items()]
     if first.kind in ("seeds", "tally") and len(samples[0]) < LEAST_SEEDS and not first.timed_on:
-        departures.append(f"fewer than {LEAST_SEEDS} seeds")
+        departures.append(FEWER_SEEDS)
     timed_on = first.timed_on | last.timed_on
     if len(timed_on) > len(dict(timed_on)):  # within one pair; two seeds may differ
         departures.append("different hardware")
@@ -59,6 +76,7 @@ def read(comparison: Comparison, measure: Callable[[str], Measure]) -> Reading |
         departures=tuple(dict.fromkeys(departures)),
         flags=tuple(dict.fromkeys(first.flags + last.flags)),
         remark=last.remark,
+        images=min(first.images, last.images),
     )
 
 

@@ -34,15 +34,18 @@ def stated(value: float) -> str:
 
 
 def measured(reading: Reading) -> str:
+    value, interval = with_interval(reading)
+    return " ".join(filter(None, [value, interval, reading.remark and f"({reading.remark})"]))
+
+
+def with_interval(reading: Reading) -> tuple[str, str]:
     value, low, high, interval = reading.estimate
     decimals = reading.decimals
     size = max(abs(value), high - low if math.isfinite(high - low) else 0)
     if decimals is None and interval and 1e-4 <= size < 1e6:
         decimals = _three_digits(size)
-    text = number(value, decimals)
-    if interval:
-        text += f" [{number(low, decimals)}, {number(high, decimals)}]"
-    return f"{text} ({reading.remark})" if reading.remark else text
+    ends = f"[{number(low, decimals)}, {number(high, decimals)}]" if interval else ""
+    return number(value, decimals), ends
 
 
 def lines(shown: Iterable[Shown], text: Callable[[Comparison], str | None]) -> list[str]:
@@ -63,6 +66,8 @@ def lines(shown: Iterable[Shown], text: Callable[[Comparison], str | None]) -> l
 
 
 def rule(claim: Claim) -> str:
+    if claim.kind == "remark":
+        return claim.note
     tests: dict[str, list[Check]] = {}
     for check in claim.checks:
         tests.setdefault(check.label, []).append(check)
@@ -118,6 +123,8 @@ def reason(verdict: Verdict, found: list[Finding]) -> str:
         case "fails":
             return f"{tally}Misses{_named(alike, found) or ' the rule'}."
         case "inconclusive":
+            if any(x.check.depends_on_victim and x.reading and x.reading.departures for x in alike):
+                return "It misses, but depends on the network, which saw only part of Pets."
             return f"{tally}Too uncertain to decide{_named(alike, found)}."
     return tally + _untested(found)
 

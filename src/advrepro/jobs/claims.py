@@ -13,7 +13,7 @@ def main(
 ) -> None:
     table = ledger(results, locations, paper, part)
     write_ledger(table, csv)
-    counts = table.verdict.value_counts(sort=False)
+    counts = table.verdict[table.kind == "claim"].value_counts(sort=False)
     print(f"{csv}: " + ", ".join(f"{count} {verdict}" for verdict, count in counts.items()))
 
 

@@ -8,6 +8,7 @@ from advrepro.papers.audit.runs import TOY_STUDY, Duel, OrderStudy, StudyRun, To
 from advrepro.papers.fogdm import items as fogdm
 from advrepro.papers.fogdm import runs as fogdm_runs
 from advrepro.papers.mirp import items as mirp
+from advrepro.papers.overview import items as overview
 from advrepro.report.items import Item
 from advrepro.runs.kinds import (
     AdversarialTraining,
@@ -25,6 +26,7 @@ KINDS: list[type[Run]] = [Victim, AdversarialTraining, Attack, Transfer, Robustn
 KINDS += [fogdm_runs.Toy, fogdm_runs.OrderSweepRun, ToyStudy, StudyRun, Duel, TuningRun, OrderStudy]
 REQUIRED = [*fogdm.DESCENTS, *mirp.TITLES]  # items that a config can remove, but the report needs
 PAPERS = {"fogdm": "FOGDM (Tan and Pu)", "mirp": "MIRP (Mohandas et al.)", "audit": "Our audit"}
+PAPERS["overview"] = "Overview"
 
 
 def plan(config: Config) -> dict[str, Run]:
@@ -37,7 +39,8 @@ def plan(config: Config) -> dict[str, Run]:
 
 
 def papers_items(config: Config) -> dict[str, Item]:
-    return {item.name: item for paper in (fogdm, mirp, audit) for item in paper.items(config)}
+    items = {item.name: item for paper in (fogdm, mirp, audit) for item in paper.items(config)}
+    return items | {item.name: item for item in overview.items(config, items)}
 
 
 def report_items(config: Config) -> dict[str, Item]:

@@ -13,8 +13,9 @@ import yaml
 from pydantic import BaseModel, TypeAdapter
 
 from advrepro.attacks.settings import AttackSettings
-from advrepro.claims.measure import OTHER_DATA, STAND_IN
+from advrepro.claims.measure import FEWER_IMAGES, OF_PETS, OTHER_DATA, STAND_IN
 from advrepro.config.schema import HELD_OUT, RETRAINED, Panel, dataset_of
+from advrepro.data.published import PETS_IMAGES
 from advrepro.data.record import DataRecord
 from advrepro.data.settings import DataSettings
 from advrepro.data.sources import is_other_data
@@ -26,9 +27,9 @@ from advrepro.runs.kinds import Attack, AutoAttack, Robustness, Victim
 from advrepro.runs.results import Result
 from advrepro.training.settings import Check, Method, Recipe, Threat
 
-FEWER_IMAGES = "fewer images than the test needs"
 DIVERGED = "a network that diverged"
 BREEDS = 37
+FIFTH = 1470  # of the photographs of Pets: a public copy has so many, and fewer decide nothing
 
 _attack: TypeAdapter[AttackSettings] = TypeAdapter(AttackSettings)
 
@@ -160,9 +161,9 @@ def _graft(tree: dict[str, Any], section: Mapping[str, Any]) -> None:
 
 
 def _data(found: DataRecord, wanted: DataSettings) -> list[str]:
-    if found.source != wanted.source:
+    if found.stand_in:
         return [STAND_IN]
-    departures = _if(not found.complete, "part of the dataset")
+    departures = [] if found.complete else [_short_of_whole(found, wanted)]
     if wanted.source == "pets":
         first_words = not any("_" in name or " " in name for name in found.classes)
         labelled = first_words if wanted.merge_breeds else len(found.classes) == BREEDS
@@ -170,6 +171,14 @@ def _data(found: DataRecord, wanted: DataSettings) -> list[str]:
         departures += _if(found.shape[1:] != (wanted.size, wanted.size), "another image size")
         departures += _if(found.test_images != (wanted.test_images or 0), "another split")
     return departures
+
+
+def _short_of_whole(found: DataRecord, wanted: DataSettings) -> str:
+    """A folder gets here only if a kept set declares it a copy of the dataset."""
+    count = found.train_images + found.test_images
+    if wanted.source == "pets" and FIFTH <= count < PETS_IMAGES:
+        return ("a fifth" if count == FIFTH else f"{100 * count // PETS_IMAGES}%") + OF_PETS
+    return "a copy of the dataset" if found.source == "folder" else "part of the dataset"
 
 
 def _fewer(found: int | None, wanted: int) -> list[str]:

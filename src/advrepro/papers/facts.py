@@ -7,10 +7,10 @@ import pandas as pd
 
 from advrepro.analysis import flags
 from advrepro.analysis.published import read_published
-from advrepro.claims.measure import OTHER_DATA, STAND_IN
-from advrepro.config.schema import Config
+from advrepro.claims.measure import FEWER_IMAGES, OF_PETS, OTHER_DATA, STAND_IN
+from advrepro.config.schema import PAPERS_EXPERIMENTS, Config
 from advrepro.core.installation import COMMAND
-from advrepro.core.text import shortened, significant, some_of
+from advrepro.core.text import counted, shortened, significant
 from advrepro.data.sources import SOURCES
 from advrepro.papers.audit import facts as audit
 from advrepro.papers.catalogue import report_runs
@@ -23,31 +23,41 @@ from advrepro.report.items import Item
 from advrepro.report.listing import listing
 from advrepro.report.measures import first_runs, training_runs
 from advrepro.report.provenance import provenance
-from advrepro.report.tables import formatted
-from advrepro.report.tabulate import read_table
 from advrepro.report.typesetting import Facts, item_facts
 from advrepro.report.verdicts import arranged
 from advrepro.runs import layout
 from advrepro.runs.results import Result, victim_run
 
+FEWER_ATTACKS = "fewer attacks"
+
 
 def gather(
-    config: Config, items: dict[str, Item], ledger: pd.DataFrame, results: Path, paper: Path
+    config: Config,
+    items: dict[str, Item],
+    ledger: pd.DataFrame,
+    results: Path,
+    paper: Path,
+    kept: bool = False,
 ) -> Facts:
+    """`kept` is for the findings, whose runs were made in several calls and lack their pictures."""
     settings = compare(config, paper / "settings.yaml")
-    runs = [Result(results, location) for location in report_runs(config)]
+    locations = [*report_runs(config), *(x for item in items.values() for x in item.locations)]
+    runs = [Result(results, location) for location in dict.fromkeys(locations)]
+    runs = [run for run in runs if run.file("json").exists()]
+    copies = {each for item in items.values() for each in item.copies}
     checks = [run for run in runs if run.location.endswith("/robustness")]
     published = read_published(paper / "published.csv")
     return {
         "scale": config.scale,
+        "kept": kept,
         "program": COMMAND,
         "seeds": len(config.training_seeds),
         "ledger": arranged(ledger),
         "audit": {"cuts": audit.cuts(settings), "seeds": len(config.audit.seeds)},
-        "items": {name: _item(item, results) for name, item in items.items()},
+        "items": {name: _item(item, results, kept) for name, item in items.items()},
         "toy": {name: [panel.rule for panel in panels] for name, panels in config.toy.items()},
-        "experiments": _experiments(items, results, Reference(paper / "settings.yaml")),
-        "sweep": _sweep(Result(results, ORDER_SWEEP).rows),
+        "experiments": _experiments(items, results, Reference(paper / "settings.yaml", copies)),
+        "sweep": _sweep(Result(results, ORDER_SWEEP).rows) if "fogdm_figure8" in items else None,
         "published": {".".join(filter(None, key)): f"{n:g}" for key, n in published.items()},
         "settings": {key: asdict(setting) for key, setting in settings.items()},
         "thresholds": {
@@ -63,51 +73,14 @@ def gather(
     }
 
 
-def _item(item: Item, results: Path) -> Facts:
+def _item(item: Item, results: Path, kept: bool) -> Facts:
     facts = item_facts(item, results) | {"methods": list(item.titles.items())}
+    facts["withheld"] = kept and bool(item.pictures)
     if item.entries:
         facts["experiment"] = item.experiment
-    if item.draw:
-        return facts
-    table = read_table(results / item.files["csv"])
-    if "budget" in table:
+    if item.measure.endswith("at_equal_budgets"):
         facts["tuned"] = audit.tuned(item, results)
-        table = table[table.budget == table.budget.max()]
-    by_metric = {str(metric): rows for metric, rows in table.groupby("metric")}
-    facts["range"] = {metric: _range(item, metric, rows) for metric, rows in by_metric.items()}
-    if item.paper == "audit":
-        return facts
-    gaps = {"largest_gap": _largest_gap(item, by_metric["accuracy"])}
-    return facts | gaps | {"rule_gap": _rule_gap(by_metric)}
-
-
-def _range(item: Item, metric: str, rows: pd.DataFrame) -> list[Facts]:
-    """The lowest and highest value, each with the methods that print as it; one if equal."""
-    printed = [formatted(metric, value) for value in rows.value]
-    ends = dict.fromkeys(formatted(metric, end) for end in (rows.value.min(), rows.value.max()))
-    titles = [item.titles[method] for method in rows.method]
-    return [
-        {
-            "value": end,
-            "methods": some_of(t for t, p in zip(titles, printed, strict=True) if p == end),
-        }
-        for end in ends
-    ]
-
-
-def _largest_gap(item: Item, accuracies: pd.DataFrame) -> Facts | None:
-    gaps = (accuracies.value - accuracies.published).abs().set_axis(accuracies.method).dropna()
-    if gaps.empty:
-        return None
-    return {"value": f"{gaps.max():.1f}", "method": item.titles[str(gaps.idxmax())]}
-
-
-def _rule_gap(by_metric: dict[str, pd.DataFrame]) -> str | None:
-    """The most that the two rules for restarts disagree, in points."""
-    if "accuracy_strict" not in by_metric:
-        return None
-    wong, strict = (by_metric[name].value.to_numpy() for name in ("accuracy", "accuracy_strict"))
-    return f"{abs(wong - strict).max():.2f}"
+    return facts
 
 
 def _sweep(rows: pd.DataFrame) -> Facts:
@@ -123,16 +96,20 @@ def _sweep(rows: pd.DataFrame) -> Facts:
 
 def _experiments(items: dict[str, Item], results: Path, reference: Reference) -> Facts:
     """The same departures that keep a run from deciding a claim give each its status."""
-    experiments = {}
-    for item in (items["fogdm_table1"], items["fogdm_table2"]):
+    experiments = {name: _not_run(name) for name in PAPERS_EXPERIMENTS}
+    for item in filter(None, map(items.get, ("fogdm_table1", "fogdm_table2"))):
         name, attacks = item.experiment, first_runs(item, results, layout.ATTACK)
         training, found = victim_run(results, name), dict(zip(item.titles, attacks, strict=True))
         departures = reference.victim(training, name)
         for key in reference.tree[name]["attacks"]:
-            departures += reference.table(found[key], name, key) if key in found else ["no " + key]
-        departures += reference.sweep(Result(results, ORDER_SWEEP)) if name == "pets" else []
-        sample = captions.describe_sample(attacks[0])
-        experiments[name] = _experiment(name, training, sample, departures)
+            departures += (
+                reference.table(found[key], name, key) if key in found else [FEWER_ATTACKS]
+            )
+        if name == "pets" and "fogdm_figure8" in items:
+            departures += reference.sweep(Result(results, ORDER_SWEEP))
+        experiments[name] = _experiment(
+            item, training, captions.describe_sample(attacks[0]), departures
+        )
     curves = items[CURVES]
     for name in dict.fromkeys(entry.experiment for entry in curves.entries):
         item = curves.only(*(entry for entry in curves.entries if entry.experiment == name))
@@ -145,26 +122,32 @@ def _experiments(items: dict[str, Item], results: Path, reference: Reference) ->
                 departures += reference.training(trained, name, method)
                 departures += reference.robustness(check, name, method)
         training = captions.longest(training_runs(results, item.entries, item.seeds))
-        experiments[name] = _experiment(
-            name, training, captions.describe_check(checks[0]), departures
-        )
+        sample = f"{captions.describe_check(checks[0])}; {counted(len(item.seeds), 'seed')}"
+        experiments[name] = _experiment(item, training, sample, departures)
     return experiments
 
 
-def _experiment(name: str, training: Result, sample: str, departures: list[str]) -> Facts:
+def _not_run(name: str) -> Facts:
+    blank = dict.fromkeys(["described", "model", "sample"], "")
+    return blank | {"title": SOURCES[name].short_title, "trained": True, "status": "not run"}
+
+
+def _experiment(item: Item, training: Result, sample: str, departures: list[str]) -> Facts:
     """What was run on one dataset, and how far that is from the published experiment."""
-    title, data = SOURCES[name].short_title, captions.data_title(training, name)
-    if OTHER_DATA in departures:
+    title = SOURCES[item.experiment].short_title
+    changes = set(departures) - {DIVERGED}  # which is a result, and is flagged as one
+    if OTHER_DATA in changes:
         status, title = "other data", shortened(training.data.title, 40)
-    elif STAND_IN in departures:
-        status, data = "stand-in", training.data.title
-    else:  # a network that diverged is a result, and is flagged as one
-        status = "altered" if set(departures) - {DIVERGED} else "as published"
+    elif STAND_IN in changes:
+        status = "stand-in"
+    elif any(x not in (FEWER_IMAGES, FEWER_ATTACKS) and not x.endswith(OF_PETS) for x in changes):
+        status = "altered"
+    else:
+        status = "in part" if changes else "as published"
     return {
         "title": title,
-        "data": data,
         "channels": training.data.shape[0],
-        "described": captions.describe_data(training, name),
+        "described": captions.describe_data(training, item.experiment, item.copies),
         "model": captions.describe_model(training),
         "trained": not training.rows.empty,
         "sample": sample,

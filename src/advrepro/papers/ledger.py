@@ -8,7 +8,7 @@ import pandas as pd
 
 from advrepro.analysis.published import read_published
 from advrepro.claims.claim import Part, read_claims
-from advrepro.claims.ledger import decide
+from advrepro.claims.ledger import KEY, decide
 from advrepro.claims.measure import Measure
 from advrepro.claims.readings import read
 from advrepro.claims.verdicts import Reader
@@ -27,6 +27,7 @@ SOURCES: dict[str, Callable[..., Measure]] = {
     "table": attacks.table,
     "study": attacks.study,
     "tuned": attacks.tuned,
+    "optimised": partial(attacks.tuned, contest="optimisers"),
     "orders": attacks.orders,
     "duel": attacks.duel,
     "trained": training.trained,
@@ -53,4 +54,5 @@ def ledger(
     reader = reader_of(Evidence(results, locations, Reference(paper / "settings.yaml", copies)))
     published = read_published(paper / "published.csv")
     claims = (x for x in read_claims(paper / "claims.yaml") if part in (None, *x.parts))
-    return pd.DataFrame(decide(claim, reader, published, program) for claim in claims)
+    rows = [decide(claim, reader, published, program) for claim in claims]
+    return pd.DataFrame(rows).sort_values(KEY, ignore_index=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from advrepro.attacks.settings import title_of
 from advrepro.config.experiment import Experiment
-from advrepro.config.schema import Config
+from advrepro.config.schema import Config, Scale
 from advrepro.report.items import Entry, Item, method_entries
 from advrepro.runs import layout
 from advrepro.runs.plan import folder_of
@@ -18,21 +18,9 @@ def experiment_items(config: Config, name: str) -> Iterator[Item]:
     if not (entries := tuple(_entries(config, name))):
         return
     robust = experiment.is_robust
-    trained = (layout.TRAINING, layout.ROBUSTNESS) if robust else (layout.VICTIM,)
     attacks = {key: title_of(key, each.title) for key, each in experiment.attacks.items()}
-    table = Item(
-        name=name,
-        title=experiment.title or "Accuracy under attack {}",
-        guide="Per cent of the images that keep their label, before any attack and under each.",
-        runs=(*trained, *(attack_location(key, robust) for key in attacks)),
-        caption=f"{HERE}.caption",
-        measure=f"{HERE}.measure",
-        arrange=f"{HERE}.a_row_for_each_network",
-        scale=config.scale,
-        entries=entries,
-        seeds=config.training_seeds if robust else (),
-        attacks=attacks,
-    )
+    seeds = config.training_seeds if robust else ()
+    table = experiment_table(name, experiment.title, config.scale, entries, seeds, attacks)
     yield table
     if swept := _swept_by_radius(experiment):
         yield table.model_copy(
@@ -60,9 +48,38 @@ def experiment_items(config: Config, name: str) -> Iterator[Item]:
                 "attacks": {experiment.transfer: attacks[experiment.transfer]},
             }
         )
-    if robust:
-        yield Item(name=f"{name}_epochs", **EPOCHS, **table.model_dump(include=SELECTION))
-        yield Item(name=f"{name}_cost", **COST, **table.model_dump(include=SELECTION))
+    yield from training_figures(table)
+
+
+def experiment_table(
+    name: str,
+    title: str,
+    scale: Scale,
+    entries: tuple[Entry, ...],
+    seeds: tuple[int, ...],
+    attacks: dict[str, str],
+) -> Item:
+    """It has `seeds` if its networks are trained adversarially."""
+    trained = (layout.TRAINING, layout.ROBUSTNESS) if seeds else (layout.VICTIM,)
+    return Item(
+        name=name,
+        title=title or "Accuracy under attack {}",
+        guide="Per cent of the images that keep their label, before any attack and under each.",
+        runs=(*trained, *(attack_location(key, bool(seeds)) for key in attacks)),
+        caption=f"{HERE}.caption",
+        measure=f"{HERE}.measure",
+        arrange=f"{HERE}.a_row_for_each_network",
+        scale=scale,
+        entries=entries,
+        seeds=seeds,
+        attacks=attacks,
+    )
+
+
+def training_figures(table: Item) -> Iterator[Item]:
+    if table.seeds:
+        yield Item(name=f"{table.name}_epochs", **EPOCHS, **table.model_dump(include=SELECTION))
+        yield Item(name=f"{table.name}_cost", **COST, **table.model_dump(include=SELECTION))
 
 
 SELECTION = {"scale", "entries", "seeds"}

@@ -4,7 +4,7 @@ The Snakefile imports this, so an item names its functions and does not import t
 """
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple, Self
 
 from pydantic import BaseModel
@@ -41,7 +41,7 @@ class Item(BaseModel, frozen=True):
     title: str  # in which {} names the data
     guide: str  # how to read it
     on_published: str = ""  # said only where published values are printed
-    paper: str = ""  # fogdm, mirp or audit; none for an experiment's own
+    paper: str = ""  # fogdm, mirp, audit or overview; none for an experiment's own
     printed: bool = True  # or else it is made only when it is named
     # The location of each run that it reads, with an entry's {experiment} and {method}, and {seed}.
     runs: tuple[str, ...]
@@ -50,6 +50,7 @@ class Item(BaseModel, frozen=True):
     draw: str = ""
     pictures: tuple[str, ...] = ()  # those of `runs` whose pictures it shows
     per_page: int | None = 12  # methods
+    parts: tuple["Item", ...] = ()  # other items, whose runs it draws in place of its own
     # A table.
     measure: str = ""
     columns: tuple[Column, ...] = ()
@@ -61,6 +62,7 @@ class Item(BaseModel, frozen=True):
     seeds: tuple[int, ...] = ()  # of adversarial training, or the numbers of the retrained LeNets
     attacks: dict[str, str] = {}  # an experiment's own: the title of each
     copies: tuple[str, ...] = ()  # see `is_other_data`
+    made_by: str = ""  # the command, if it is not the usual one
 
     @property
     def experiment(self) -> str:
@@ -72,7 +74,8 @@ class Item(BaseModel, frozen=True):
 
     @property
     def locations(self) -> list[str]:
-        return self.filled(self.runs)
+        of_parts = [location for part in self.parts for location in part.locations]
+        return list(dict.fromkeys(of_parts)) or self.filled(self.runs)
 
     @property
     def files(self) -> dict[str, str]:
@@ -91,7 +94,7 @@ class Item(BaseModel, frozen=True):
 
     @property
     def command(self) -> str:
-        return f"{COMMAND} {self.arguments}"
+        return self.made_by or f"{COMMAND} {self.arguments}"
 
     def filled(self, patterns: Iterable[str]) -> list[str]:
         found = (
@@ -104,6 +107,19 @@ class Item(BaseModel, frozen=True):
 
     def only(self, *entries: Entry) -> Self:
         return self.model_copy(update={"entries": entries})
+
+    def of_copies(self, copies: tuple[str, ...]) -> Self:
+        parts = tuple(part.of_copies(copies) for part in self.parts)
+        return self.model_copy(update={"copies": copies, "parts": parts})
+
+    def as_far_as(self, has: Callable[[str], bool]) -> Self | None:
+        """With only the parts or entries whose runs are all there, or None if none are."""
+        if self.parts:
+            parts = tuple(filter(None, (part.as_far_as(has) for part in self.parts)))
+            return self.model_copy(update={"parts": parts}) if parts else None
+        entries = [x for x in self.entries if all(map(has, self.only(x).locations))]
+        found = self.only(*entries)
+        return found if entries or (not self.entries and all(map(has, self.locations))) else None
 
     def pages(self) -> list[Self]:
         """A figure of very many methods is drawn in pages of about equal size."""

@@ -34,7 +34,9 @@ def typeset(source: Path, facts: Facts, items: list[Item], results: Path) -> byt
     # Typst reads only under one root, and the source and the results can lie anywhere.
     with TemporaryDirectory() as folder:
         root = Path(folder)
-        shutil.copytree(source.parent, root / "paper", ignore=shutil.ignore_patterns("results"))
+        shutil.copytree(
+            source.parent, root / "paper", ignore=shutil.ignore_patterns("results", "*.pdf")
+        )
         (root / "figures").mkdir()
         for figure in (item.files["pdf"] for item in items if item.draw):
             shutil.copyfile(results / figure, root / figure)

@@ -1,5 +1,7 @@
 """The ledger, arranged for reading."""
 
+import json
+from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
@@ -15,38 +17,63 @@ MEANINGS = {
     "fails": "Our result misses at least one part of the rule.",
     "not tested": "This run cannot decide the claim. Any number beside it is for orientation only.",
 }
+KINDS = {
+    "claim": "The authors’ claims",
+    "question": "Our own questions",
+    "remark": "Remarks",
+    "check": "Checks of our own code",
+}
+# Only a claim of the authors' holds or fails.
+WORDS = {
+    "question": {"holds": "yes", "fails": "no"},
+    "check": {"holds": "passed", "fails": "failed", "calibrated": "true by construction"},
+}
 AUTHORS = {"fogdm": "Tan and Pu", "mirp": "Mohandas et al."}
 FIELDS = {"published": "Published", "measured": "Ours", "beside": "Beside it", "rule": "Rule"}
-FIELDS |= {"verdict": "Verdict", "reason": "Why", "command": "Full test"}
+FIELDS |= {"words": "Verdict", "reason": "Why", "revised": "Revised", "command": "Full test"}
+
+
+def in_words(claim: Mapping[Any, Any]) -> str:
+    words = WORDS.get(claim["kind"], {})
+    if so_far := claim["so_far"]:
+        return f"not decided; so far: {words.get(so_far, so_far)}"
+    return ", ".join(filter(None, [words.get(claim["verdict"], claim["verdict"]), claim["scope"]]))
+
+
+def _rows(ledger: pd.DataFrame) -> list[dict[Any, Any]]:
+    return [
+        claim | {"words": in_words(claim), "numbers": json.loads(claim["numbers"])}
+        for claim in ledger.to_dict("records")
+    ]
+
+
+def _sections(ledger: pd.DataFrame) -> list[dict[str, Any]]:
+    """The authors' claims by verdict, with what reproduces first, and then the other kinds."""
+    theirs = ledger[ledger.kind == "claim"]
+    found = [
+        {"name": name, "meaning": MEANINGS[name], "claims": _rows(theirs[theirs.verdict == name])}
+        for name in VERDICTS
+    ]
+    found += [
+        {"name": heading, "meaning": "", "claims": _rows(ledger[ledger.kind == kind])}
+        for kind, heading in KINDS.items()
+        if kind != "claim"
+    ]
+    return [section for section in found if section["claims"]]
 
 
 def arranged(ledger: pd.DataFrame) -> dict[str, Any]:
-    """The claims by topic, and by verdict. Untested ones are grouped by why, and what to run."""
-    verdicts = []
-    for verdict in VERDICTS:
-        claims = ledger[ledger.verdict == verdict]
-        keys = ["reason", "command"] if verdict == "not tested" else ["verdict"]
-        groups = [each.to_dict("records") for _, each in claims.groupby(keys, sort=False)]
-        facts = {"name": verdict, "meaning": MEANINGS[verdict], "count": len(claims)}
-        verdicts.append(facts | {"groups": groups})
-    topics = ledger.groupby("group", sort=False)
-    return {
-        "count": len(ledger),
-        "authors": AUTHORS,
-        "topics": {name: claims.to_dict("records") for name, claims in topics},
-        "verdicts": verdicts,
-    }
+    claims = {number_of(claim): claim for claim in _rows(ledger)}
+    return {"authors": AUTHORS, "claims": claims, "sections": _sections(ledger)}
 
 
 def ledger_page(ledger: pd.DataFrame, scale: str) -> str:
     markup = []
-    for verdict in VERDICTS:
-        if claims := ledger[ledger.verdict == verdict].to_dict("records"):
-            markup += [tag("h2", verdict.capitalize()), tag("p", MEANINGS[verdict])]
-            markup += ["<table>", *map(_claim, claims), "</table>"]
-    counts = "; ".join(f"{verdict}: {(ledger.verdict == verdict).sum()}" for verdict in VERDICTS)
-    summary = f"{len(ledger)} claims, at the {scale} scale. {counts.capitalize()}."
-    return page("The ledger of claims", [f"{summary} Brackets hold 95% intervals."], markup)
+    for section in _sections(ledger):
+        markup += [tag("h2", section["name"].capitalize()), tag("p", section["meaning"])]
+        markup += ["<table>", *map(_claim, section["claims"]), "</table>"]
+    summary = f"The verdicts of a run at the {scale} scale. Brackets hold 95% intervals."
+    return page("The ledger of claims", [summary], markup)
 
 
 def _claim(claim: dict[Any, Any]) -> str:

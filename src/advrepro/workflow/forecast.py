@@ -14,6 +14,7 @@ from advrepro.workflow.pending import Pending
 # Seconds of one core, for a job's start and for the jobs that run no network.
 START = 0.6
 OTHER_JOBS = {"prepare": 2, "figure": 1.5, "table": 0.5, "claims": 4, "typeset": 5, "notebook": 10}
+OTHER_JOBS["findings"] = 40
 COLD_START = 5.0  # of a job that imports PyTorch for itself
 # Multiply-adds for each pixel, in thousands, at the usual width. They only weigh jobs against each
 # other until some have finished; `--estimate` measures instead.

@@ -29,9 +29,10 @@ from advrepro.runs.run import Run
 
 # What an experiment cannot be called, beside the report's items and the rules that make runs.
 TARGETS = """all audit audit_mnist audit_pets audit_training claims claims_of_part clear_superseded
-    current download export export_attack figure fogdm mirp notebook paper prepare restore table
-    typeset typeset_experiment""".split()  # noqa: SIM905
+    current download export export_attack figure findings fogdm kept_figure kept_table mirp notebook
+    overview paper prepare restore table typeset typeset_experiment""".split()  # noqa: SIM905
 BEFORE_THE_AUDIT = 2  # a priority
+LAST = ("audit", "overview")  # the overview draws on the audit
 
 
 def read_config(workflow: Any) -> Config:
@@ -130,11 +131,11 @@ class Pipeline:
         return BEFORE_THE_AUDIT * (run.location in self._shown_first) + isinstance(run, Victim)
 
     def item_priority(self, name: str) -> int:
-        return 0 if self.items[name].paper == "audit" else 2 * BEFORE_THE_AUDIT
+        return 0 if self.items[name].paper in LAST else 2 * BEFORE_THE_AUDIT
 
     @cached_property
     def _shown_first(self) -> set[str]:
-        items = (item for item in self.items.values() if item.paper != "audit")
+        items = (item for item in self.items.values() if item.paper not in LAST)
         return {location for item in items for location in item.locations}
 
     @cached_property
@@ -166,6 +167,17 @@ class Pipeline:
     def item_code(self, name: str) -> str:
         item = self.items[name]
         return code_hash(f"advrepro.jobs.{'figure' if item.draw else 'table'}", *item.functions)
+
+    def findings_code(self) -> str:
+        functions = {
+            name for item in self.report.values() for name in (*item.functions, item.caption)
+        }
+        return code_hash("advrepro.jobs.findings", *functions)
+
+    def kept_files(self, paper: Path) -> list[Path]:
+        """All that the findings are made from."""
+        suffixes = {".typ", ".bib", ".yaml", ".json", ".csv"}
+        return sorted(file for file in paper.rglob("*") if file.suffix in suffixes)
 
     def captions_code(self, job: str, items: Iterable[Item]) -> str:
         return code_hash(f"advrepro.jobs.{job}", *{item.caption for item in items})
@@ -199,6 +211,8 @@ class Pipeline:
     def closing_lines(self) -> str:
         made = [each for each in self.workflow.dag.finished_jobs if each.name.startswith("typeset")]
         lines = [f"The report is at {each.output.pdf}" for each in made]
+        kept = (each for each in self.workflow.dag.finished_jobs if each.name == "findings")
+        lines += [f"The findings are at {each.output[0]}" for each in kept]
         if self.config.scale == "demo" and any(each.name == "typeset" for each in made):
             lines.append("That was the demo. For the real datasets at the papers' sizes, run:")
             lines.append(f"  {COMMAND} --cores all --config scale=paper")

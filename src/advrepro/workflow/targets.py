@@ -14,6 +14,8 @@ from advrepro.core.installation import WORKFLOW
 # In the order shown. N stands for a number.
 NOTES = {
     "all": "the report, paper.pdf, and all that is in it (the default)",
+    "findings": "findings.pdf, from the real runs that are kept; needs no data",
+    "overview": "the report's four main figures",
     "fogdm": "Tan and Pu's figures and tables",
     "fogdm_figureN": "one of those figures",
     "fogdm_tableN": "the attacks on Pets, or on MNIST",

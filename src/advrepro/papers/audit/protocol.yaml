@@ -43,11 +43,12 @@ studies:
       pgd_10: {like: pets.pgd, steps: 10}
       gsdm_10: {like: pets.gsdm, steps: 10}
       deepfool_10: {like: pets.deepfool, steps: 1} # a gradient for each of nine rivals
-  pets_singly: # Table 1's other times, one image at a time and all in one precision
+  pets_singly: # Table 1's times, one image at a time and all in one precision
     experiment: pets
     images: 50
     batch_size: 1
     attacks:
+      cw: {like: pets.cw}
       deepfool: {like: pets.deepfool}
       pgd: {like: pets.pgd}
       fogdm: {like: pets.fogdm}

@@ -9,17 +9,22 @@ import pandas as pd
 from advrepro.analysis.flags import training_flags
 from advrepro.analysis.metrics import METRICS
 from advrepro.claims.measure import Measure
-from advrepro.papers.audit.plan import HELD_OUT_OF, Dataset
+from advrepro.papers.audit.plan import HELD_OUT_OF, Contest, Dataset
 from advrepro.papers.audit.runs import DUEL, ORDER_STUDY, STUDY, TUNED, StudyRun
 from advrepro.papers.evidence import Evidence, rows_where
 from advrepro.runs import layout
 from advrepro.runs.results import Result
 
-RIVALS = {"cw": "CW", "pgd": "PGD", "deepfool": "DeepFool", "ddn": "DDN", "fmn": "FMN"}
+BASELINES = {"cw": "CW", "pgd": "PGD", "deepfool": "DeepFool"}  # the paper's own
+BEST_OF = {"best_baseline": BASELINES, "best_rival": BASELINES | {"ddn": "DDN", "fmn": "FMN"}}
 
 
 def _measure(metric: str, run: Result, rows: pd.DataFrame, departures: list[str]) -> Measure:
     """`rows` has one row for each image."""
+    return replace(_over_images(metric, run, rows, departures), images=len(rows))
+
+
+def _over_images(metric: str, run: Result, rows: pd.DataFrame, departures: list[str]) -> Measure:
     name, _, argument = metric.partition("=")
     if name == "seconds":
         hardware = frozenset([(0, run.record.environment.hardware)])
@@ -71,14 +76,21 @@ def study(evidence: Evidence, metric: str, name: str, variant: str) -> Measure:
     return _on_victim(evidence, StudyRun.of(run.record).study.experiment, measure)
 
 
-def tuned(evidence: Evidence, metric: str, dataset: Dataset, attack: str, budget: str) -> Measure:
-    """An attack at an equal budget, or at the `largest`. `best_rival` has the lowest median."""
-    if attack == "best_rival":
-        rivals = {x: tuned(evidence, metric, dataset, key, budget) for key, x in RIVALS.items()}
+def tuned(
+    evidence: Evidence,
+    metric: str,
+    dataset: Dataset,
+    attack: str,
+    budget: str,
+    contest: Contest = "budgets",
+) -> Measure:
+    """An attack at an equal budget, or at the `largest`. The best of some has the lowest median."""
+    if among := BEST_OF.get(attack):
+        rivals = {x: tuned(evidence, metric, dataset, key, budget) for key, x in among.items()}
         best = min(rivals, key=lambda title: rivals[title].values.median())
         of_any = tuple(departure for rival in rivals.values() for departure in rival.departures)
         return replace(rivals[best], departures=of_any, remark=best)
-    run = evidence.run(TUNED.format(experiment=dataset, contest="budgets", method=attack))
+    run = evidence.run(TUNED.format(experiment=dataset, contest=contest, method=attack))
     needed = max(evidence.reference.tree["audit"][dataset]["budgets"])
     gradients = run.rows.budget.max() if budget == "largest" else int(budget)
     departures = evidence.reference.tuning(run, dataset)

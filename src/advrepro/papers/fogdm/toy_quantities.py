@@ -95,6 +95,9 @@ def _unevenness(rows: pd.DataFrame, _: str) -> float:
 OF_DESCENTS: dict[str, Callable[[pd.DataFrame, str], float]] = {
     "tuned_steps": lambda rows, level: rows[f"steps_{level}"].min(),
     "steps": lambda rows, level: _at_papers_rate(rows)[f"steps_{level}"].min(),
+    "steps_at": lambda rows, order: _at_papers_rate(rows[rows.order == float(order)])[
+        "steps_1e-2"
+    ].min(),
     "stable": lambda rows, _: 100 * rows.groupby("order").bounded.mean().max(),
     "unevenness": _unevenness,
     "size_at_20": lambda rows, order: _at_papers_rate(

@@ -63,7 +63,9 @@ def trained(evidence: Evidence, metric: str, experiment: str, method: str) -> Me
             flags[seed] = training_flags(training) + evaluation_flags(run)
         hardware[seed] = training.record.environment.hardware
     values = pd.Series({seed: value(run) for seed, run in runs.items()}, dtype=float).dropna()
-    tally = metric.startswith("seeds_") or metric == "passes"
+    if metric == "passes":  # which the method sets, and not the seed
+        return Measure.exact(values.mean(), departures)
+    tally = metric.startswith("seeds_")
     return Measure(
         values,
         "tally" if tally else "seeds",

@@ -5,14 +5,10 @@
 #let named(kind, datasets) = datasets.map(each => "audit_" + each + "_" + kind).filter(name => name in items)
 #let attacked(kind) = named(kind, ("mnist", "pets"))
 #let trained(kind) = named(kind, ("cifar10", "cifar100"))
-#let refer(name) = ref(label(name))
 #let show-items(names) = for name in names {
   (if "table" in items.at(name) { tabled } else { drawn })(name, introduced(name))
 }
-#let left-out(what, key) = emph[This run leaves out #what\; #raw(key) in the configuration turns it on.]
-#let at-largest(name) = [
-  In #refer(name), at #items.at(name).tuned.budgets.last(), the median distance #spread(name, "median_l2").
-]
+#let left-out(what, key) = emph(if facts.kept [The kept runs do not include #what.] else [This run leaves out #what\; #raw(key) in the configuration turns it on.])
 
 = The audit: comparisons that the papers lack <audit>
 
@@ -24,9 +20,9 @@ are their settings. They ask more than the papers set out to show.
   their rankings need not carry over to the published experiments.
 ]
 
-== What was cut <cuts>
+#if facts.audit.cuts.len() > 0 [
+  == What was cut <cuts>
 
-#if facts.audit.cuts.len() == 0 [None of the sizes that define the full audit differs in this run.] else [
   These sizes differ from the full audit's, which is what the _paper_ scale runs by default.
 
   #show table: set text(8.8pt)
@@ -52,12 +48,11 @@ settings, and is tuned only if it is given ranges. The images are held out: the 
 without merging breeds. Of weights that the configuration supplies, we cannot know which images they
 were trained on.
 
-For every budget, each of our attacks is tuned by the same derivative-free search (SciPy's COBYQA), with the
-same limit on trials, on images other than those it is scored on. The search lowers the geometric
-mean of the relative distance, and counts a failure as 1. It is short, so a small gap between two
-attacks may be a gap in tuning; @tuning gives the ranges and the choices. PSNR and SSIM compare an
+For every budget, each of our attacks is tuned by the same search, with the same limit on trials, on images other than
+those it is scored on. The search tries its choice for the budget below and a spread over the ranges, and then refines the best with
+SciPy's COBYQA. It lowers a steadier form of the median: the mean of the log distances, less the nearest and the farthest 15%.
+@tuning gives the ranges and the choices. PSNR and SSIM compare an
 image with its source, and are higher for a smaller change.
-#attacked("budgets").map(at-largest).join[ ]
 
 #for dataset in ("mnist", "pets") {
   if "audit_" + dataset + "_budgets" not in items {
@@ -72,7 +67,7 @@ image with its source, and are higher for a smaller change.
 The first paper's idea is a rule for the step, but its attacks also differ in start, loss, constant
 and length. Here only the rule differs. Gradient descent, momentum, Adam, sign descent and fractional
 descent minimise @objective with one $c$ and from one start, each with its own rate tuned as above,
-and its momentum or order if it has one. #attacked("optimisers").map(at-largest).join[ ]
+and its momentum or order if it has one.
 #if attacked("optimisers").len() == 0 { left-out([this comparison], "audit.mnist") }
 
 #show-items(attacked("optimisers"))
@@ -104,11 +99,10 @@ The second paper gives one number for each method. The audit repeats training ov
 each method with MIRP seed by seed, if both are trained. Its controls separate MIRP's parts: PGD-3 has MIRP's cost and
 carries nothing, the variants of MIRP each change one thing, and N-FGSM @nfgsm costs what FGSM does.
 @settings defines those that this run includes. A seed counts as collapsed if its probe shows the
-sudden fall that @methods describes, which is known as catastrophic overfitting @wong.
+sudden fall that @definitions describes, which is known as catastrophic overfitting @wong.
 #if trained("training").len() == 0 { left-out([this part], "audit.training") } else {
   if facts.audit.seeds == 1 [This run has one seed, so its differences have no interval.] else [
     With #facts.audit.seeds seeds, an interval that spans zero leaves the order of two methods open.]
-  for name in trained("training") [ In #refer(name), robust accuracy #spread(name, "accuracy", unit: "%").]
 }
 
 #for dataset in ("cifar10", "cifar100") {
@@ -118,7 +112,7 @@ sudden fall that @methods describes, which is known as catastrophic overfitting 
 == Stronger and other attacks on the trained networks
 
 PGD can overstate robustness, and by more for one method than for another. Every network therefore also
-meets Sieve (@methods). As a cross-check, those of @mirp_table1 meet the standard AutoAttack
+meets Sieve (@additions). As a cross-check, those of @mirp_table1 meet the standard AutoAttack
 suite @croce, which counts an image as lost if any of its four attacks fools the network.
 #if trained("autoattack").len() == 0 { left-out([AutoAttack], "audit.autoattack") }
 
@@ -127,7 +121,7 @@ suite @croce, which counts an image as lost if any of its four attacks fools the
 The second paper's title compares two attacks, and its experiments compare the training that they
 give. For the direct test, PGD and the momentum attack @dong take equally many steps against the same networks.
 #if trained("duel").len() == 0 {
-  emph[This run leaves that test out, since #raw("audit.training.cifar10") lists none of FGSM, PGD and MIRP.]
+  left-out([that test], "audit.training.cifar10")
 }
 
 #show-items(trained("duel"))

@@ -10,6 +10,7 @@ inferred#mark("inferred") or calibrated#mark("calibrated"). Where this run diffe
 *bold* and the published experiment's follows #text(fill: grey)[(in brackets)]. The same goes for the values
 that we fixed for the audit#mark("audit"). A value with no tag is our own or the user's, or has no effect
 on that method.
+#if facts.kept [These are the settings of the full experiments. @run says where the kept runs have less.]
 
 == Data, networks and training
 
@@ -64,7 +65,7 @@ on that method.
   rest: true,
 )
 
-#for name in ("fogdm_table1", "fogdm_table2") [
+#for name in ("fogdm_table1", "fogdm_table2").filter(name => name in items) [
   == Attacks of #ref(label(name))
 
   #matrix(

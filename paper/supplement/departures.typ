@@ -4,7 +4,7 @@
 = Where we depart from the papers <departures>
 
 This section describes our reading of the published experiments, which the _paper_ scale runs by
-default. @settings shows the values used in this run, and highlights those that differ.
+default. @settings shows the values.
 
 == Settings that we calibrated
 
@@ -27,7 +27,7 @@ the result is attainable, and is no independent confirmation of it.
 == Settings that we inferred
 
 - *The toy figures.* We worked from the paper's text and captions, without its pictures. Most rates
-  are therefore our choice, as are the orders of @fogdm_figure7 and all the images shown.
+  are therefore our choice, as are the orders of its Figure 7 and all the images shown.
 - *The victims.* For Pets, the paper gives two learning rates and the final training accuracy; the
   rest of the recipe is ours. For MNIST, we take the network to be the checkpoint from PyTorch's FGSM
   tutorial, which has the stated architecture and test accuracy, and the sample to be
@@ -75,6 +75,6 @@ turned on in the default configuration.
   audit's comparisons of attacks. Images,
   perturbations and momentum stay in float32 and each final answer is taken in float32. In training, PyTorch's own mixed precision
   with loss scaling @micikevicius replaces the second paper's Apex O2 without it.
-  #if facts.provenance.half_precision [This run used float16.] else [This run did not use float16.]
+  #if facts.provenance.half_precision [Some of these runs used float16.] else [These runs did not use float16.]
 - *Time.* Our seconds leave out warm-up, compilation and the per-epoch probe. They come from other
   code than the published ones, and in general from other hardware, so compare ratios within a column, or passes.

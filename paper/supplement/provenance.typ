@@ -5,7 +5,7 @@
 
 = Provenance <provenance>
 
-#block(sticky: true)[Each run stores the code, machine and data that produced it. This appendix gathers those records.
+#block(sticky: true)[Each run stores the code, machine and data that produced it. This section gathers those records.
   #made.mixed]
 
 #ruled(
@@ -33,18 +33,20 @@
   )
 }
 
-== Configuration
+#if not facts.kept [
+  == Configuration
 
-All settings that have a value, after merging and validation. The folders of data and results
-are left out, and a file outside the working folder is given by its name alone.
+  All settings that have a value, after merging and validation. The folders of data and results
+  are left out, and a file outside the working folder is given by its name alone.
 
-#{
-  show table: set text(8.6pt)
-  ruled(
-    ([Key], [Settings]),
-    facts.config.map(row => row.map(breakable)),
-    columns: (1fr, 2.9fr),
-    inset: (x: 4pt, y: 2.5pt),
-    fill: stripes,
-  )
-}
+  #{
+    show table: set text(8.6pt)
+    ruled(
+      ([Key], [Settings]),
+      facts.config.map(row => row.map(breakable)),
+      columns: (1fr, 2.9fr),
+      inset: (x: 4pt, y: 2.5pt),
+      fill: stripes,
+    )
+  }
+]

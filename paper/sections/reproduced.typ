@@ -1,0 +1,105 @@
+#import "../lib/facts.typ": *
+#import "../lib/findings.typ": *
+#import "../lib/items.typ": drawn, introduced, tabled
+#import "../lib/settings.typ": reference
+
+= The first paper, reproduced <reproduced>
+
+== Descent on a narrow valley
+
+The paper argues its case on $f(u) = 0.1 u_1^2 + 2 u_2^2$, whose two curvatures differ twentyfold, so that no one
+rate suits both coordinates. @fogdm redraws its five figures.
+#finding(("57": "holds"))[
+  The sign does what the authors say. Under GD, the slower coordinate needs #ours("unevenness descents gd") times as long as
+  the faster to settle. Under GSDM it needs #ours("unevenness descents gsdm") times as long, which is only the ratio of their starting distances.]
+#finding(("58": "holds", "12a": "holds"))[
+  FOGDM's order works as a throttle. At the paper's rate, GD reaches a loss of $10^(-2)$ in #ours("steps=1e-2 descents gd") steps,
+  order 1.25 in #ours("steps_at=1.25 descents fogdm") and order 1.9 in #ours("steps_at=1.9 descents fogdm").]
+
+#finding(("12b": "fails"))[
+  Much of that lead comes from a rate that is small for GD. With each rule at its best rate, FOGDM still arrives first in the
+  neighbourhood of the optimum, in #ours("tuned_steps=1e-2 descents fogdm") steps to GD's #ours("tuned_steps=1e-2 descents gd"). But a high order
+  ends in the small swing of @cycle, so it reaches a loss of $10^(-8)$ later, in #ours("tuned_steps=1e-8 descents fogdm") steps to
+  #ours("tuned_steps=1e-8 descents gd"). For an attack, which needs no precision, the first is what counts.]
+#finding(("13": "fails", "7": "calibrated"))[
+  The paper's picture of FOGDM as more even than GSDM depends on its second starting point, which is not given. We get
+  that picture from a start that we fitted, with an unevenness of #ours("unevenness figure 3c"), and not from the start of its Algorithm 1,
+  which gives #ours("unevenness descents fogdm").]
+
+== Digits
+
+The paper attacks a small LeNet on MNIST in five ways. #refer("fogdm_table2") repeats that on a sample, as the paper does, and the
+verdicts use a larger one.
+#finding(("26": "holds"))[
+  We believe that we have its very network: the checkpoint of PyTorch's FGSM tutorial has its architecture, and exactly its accuracy of
+  #ours("clean_accuracy study mnist_all fogdm")%.]
+#finding(("27a": "holds", "28a": "holds"))[
+  With the authors' own settings, and on the whole test set, CW leaves #ours("accuracy study mnist_all cw")% (published:
+  #theirs("accuracy study mnist_all cw")), PGD #ours("accuracy study mnist_all pgd")% (#theirs("accuracy study mnist_all pgd")), DeepFool
+  #ours("accuracy study mnist_all deepfool")% (#theirs("accuracy study mnist_all deepfool")) and GSDM #ours("accuracy study mnist_all gsdm")%
+  (#theirs("accuracy study mnist_all gsdm")). The sizes of their changes agree as closely.]
+#finding(("27b": "calibrated", "28b": "calibrated"))[
+  FOGDM's constant is not stated. At $c = #reference("mnist.attacks.fogdm.c")$ both of its numbers match, with #ours("accuracy study mnist_all fogdm")% left
+  (#theirs("accuracy study mnist_all fogdm")). At the default of the authors' code it leaves #ours("accuracy study mnist_variants fogdm_c4")%.]
+
+#if "fogdm_table2" in items {
+  tabled("fogdm_table2")[
+    *#items.fogdm_table2.title.*
+    #let constant = facts.settings.at("mnist.attacks.fogdm.c")
+    #if comparable("fogdm_table2") and constant.value == constant.reference [
+      FOGDM's $c$~=~#constant.value is calibrated: it was chosen to match the published row, so
+      agreement in that row confirms nothing.
+    ]
+  ]
+}
+
+#finding(("60a": "holds", "30": "calibrated"))[
+  The authors are right that, as their code runs, FOGDM succeeds more often than CW on the same objective. It does so
+  #with-interval("misclassified study mnist_all fogdm over misclassified study mnist_variants cw_c5") times as often when both have our $c$. The wider gap in
+  their table, where CW leaves #ours("accuracy study mnist_all cw over accuracy study mnist_all fogdm") times FOGDM's accuracy, needs unequal
+  constants in our runs. At an equal one that ratio is #ours("accuracy study mnist_variants cw_c5 over accuracy study mnist_all fogdm").]
+
+== What the code's quirks explain
+
+The authors released their attacks, and we could match their table only because they did. That code differs from the
+textbook attacks in ways that the paper does not mention (@departures). CW starts from a grey image, and FOGDM and GSDM from a pale copy
+of the source, so all three spend steps on rebuilding the image, and what they leave undone counts as change. PGD's step is longer
+than its radius. DeepFool's images are never clipped. @overview_corrected shows what happens when each is put right.
+
+#finding(("34": "no verdict"))[
+  DeepFool's lead in the table is the clearest case. Of its pixels, #ours("outside study mnist_all deepfool")% lie outside $[0, 1]$, and once its
+  images are clipped and rounded to 8 bits, only #ours("misclassified_rounded study mnist_all deepfool")% are still misclassified.]
+#finding(("33": "holds"))[
+  GSDM comes last, as the authors say, but it was given the smallest constant. With all three at $c = 5$, the accuracy that it leaves, less
+  that left by CW, is #with-interval("accuracy study mnist_variants gsdm_c5 minus accuracy study mnist_variants cw_c5") points.]
+#finding(("35": "fails"))[
+  The paper sees CW, FOGDM and GSDM change only the strokes, and the other two change the whole image. By the share of the change that lies away from the
+  strokes, DeepFool is the most local of the five, at #ours("background study mnist_all deepfool")% to PGD's #ours("background study mnist_all pgd")%.
+  That measure is ours, and the authors were describing what the eye sees.]
+
+#if "overview_corrected" in items { drawn("overview_corrected", introduced("overview_corrected")) }
+
+== Photographs
+
+The paper's other experiment fine-tunes a ResNet-50 @he on the Oxford-IIIT Pet photographs, and attacks its training images (#refer("fogdm_table1")).
+#if experiments.pets.status == "in part" [
+  Ours has only part of that experiment, so a number that depends on the network can differ from theirs without telling against it.]
+#finding(("16": met))[
+  All five attacks leave almost no accuracy, as published: FOGDM leaves #ours("accuracy table pets fogdm")%, and CW #ours("accuracy table pets cw")%.]
+#finding(("17a": "holds"))[
+  The three baselines change the images by the published amounts. CW's arr is #ours("arr table pets cw") (published: #theirs("arr table pets cw")).]
+#finding(("17b": "inconclusive"))[
+  FOGDM's arr is #ours("arr table pets fogdm"), against the published #theirs("arr table pets fogdm"). Its order is stated nowhere and our network is another,
+  so we draw nothing from that gap.]
+#finding(("17c": "inconclusive"))[GSDM's is #ours("arr table pets gsdm") against #theirs("arr table pets gsdm"), which may also be the network's doing.]
+#finding(("18": "holds"))[
+  FOGDM is #ours("seconds study pets_singly cw over seconds study pets_singly fogdm") times as fast as CW, as claimed. The reason is that it takes a tenth of the steps.
+  A step costs the same in both.]
+Read the seconds with the passes: each attack has its own number of steps, so a shorter time need not mean a cheaper step.
+
+#if "fogdm_table1" in items {
+  tabled("fogdm_table1")[
+    #introduced("fogdm_table1")
+    #if comparable("fogdm_table1") [The published seconds are for one image at a time.]
+  ]
+}

@@ -1,0 +1,44 @@
+"""The kept sets as one results folder, from which the findings are typeset as any run's are."""
+
+import re
+import shutil
+from collections import defaultdict
+from pathlib import Path
+
+from advrepro.archive.store import Kept, kept_sets, paper_config
+from advrepro.config.schema import PAPERS_EXPERIMENTS
+from advrepro.papers.catalogue import report_items
+from advrepro.report.experiment_items import training_figures
+from advrepro.report.items import Item
+
+
+def experiment_of(location: str) -> str:
+    """The audit's runs go with the experiment that they examine."""
+    location = re.sub(r"/toy$", "/mnist", re.sub(r"/audit/orders$", "/pets", location))
+    found = re.match(rf"runs/(audit/(studies/)?)?({'|'.join(PAPERS_EXPERIMENTS)})(/|_|$)", location)
+    return found[3] if found else location.split("/")[1]
+
+
+def merge(root: Path, folder: Path) -> list[Item]:
+    """Copy each experiment's runs from the one set that has most, and list the items they make.
+
+    No table then mixes two victims. The papers' experiments are taken only at their own scale.
+    """
+    offers: dict[str, dict[Kept, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for kept in kept_sets(root):
+        at_paper = kept.manifest.scale == "paper"
+        for location in kept.locations:
+            if (name := experiment_of(location)) not in PAPERS_EXPERIMENTS or at_paper:
+                offers[name][kept].append(location)
+    chosen = {name: max(sets, key=lambda kept: len(sets[kept])) for name, sets in offers.items()}
+    for name, kept in chosen.items():
+        for file in (f"{each}.{end}" for each in offers[name][kept] for end in ("csv", "json")):
+            (folder / file).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(kept.folder / file, folder / file)
+
+    copies = tuple(name for name, kept in chosen.items() if name in kept.manifest.copies)
+    items = [item.of_copies(copies) for item in report_items(paper_config()).values()]
+    for name, kept in chosen.items():
+        for table in (item for item in kept.items if item.name == name):
+            items += [table, *training_figures(table)]
+    return [found for item in items if (found := item.as_far_as(Kept(folder).has))]
