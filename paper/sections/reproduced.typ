@@ -64,7 +64,7 @@ verdicts use a larger one.
 The authors released their attacks, and we could match their table only because they did. That code differs from the
 textbook attacks in ways that the paper does not mention (@departures). CW starts from a grey image, and FOGDM and GSDM from a pale copy
 of the source, so all three spend steps on rebuilding the image, and what they leave undone counts as change. PGD's step is longer
-than its radius. DeepFool's images are never clipped. @overview_corrected shows what happens when each is put right.
+than its radius. DeepFool's images are never clipped. #if "overview_corrected" in items [@overview_corrected shows what happens when each is put right.]
 
 #finding(("34": "no verdict"))[
   DeepFool's lead in the table is the clearest case. Of its pixels, #ours("outside study mnist_all deepfool")% lie outside $[0, 1]$, and once its

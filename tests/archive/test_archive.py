@@ -63,6 +63,19 @@ def test_a_partial_run_is_kept_without_its_pictures(checkout):
         archive.add("mine", "paper", None)
 
 
+def test_an_experiment_of_ones_own_is_kept_with_its_table(checkout):
+    recipe = {"optimiser": "sgd", "epochs": 2, "batch_size": 8, "rate": 0.1}
+    mine = {"data": {"source": "digits"}, "network": {"architecture": "convnet"}, "recipe": recipe}
+    mine |= {"title": "Quick ones", "radius": 0.1, "methods": ["mirp", "fgsm", "ortho_fgsm"]}
+    Path("mine.yaml").write_text(yaml.safe_dump({"quick": mine}))
+    MadeUp(configured(quick=mine), Path("results/demo")).make("quick/mirp/*", "quick/ortho*")
+    archive.add("mine", "demo", Path("mine.yaml"))
+    table = pd.read_csv(archive.KEPT / "mine/tables/quick.csv")
+    assert set(table.method) == {"mirp", "ortho_fgsm"} and "accuracy_sieve" in set(table.metric)
+    section = archive.PAGE.read_text().split("## Quick ones")[1]
+    assert "| FGSM, random start | not run" in section and "--configfile mine.yaml" in section
+
+
 def test_a_comparison_finds_the_number_that_moved(tmp_path):
     table = pd.read_csv(ROOT / archive.KEPT / "h100/tables/mirp_table1.csv")
     moved = (table.method == "fgsm") & (table.metric == "accuracy")
@@ -89,7 +102,7 @@ def test_the_audit_is_kept_with_its_tables_and_verdicts(checkout, monkeypatch):
     archive.add("mine", "paper", None)
 
     ledger = read_ledger(archive.LEDGER).set_index("id")
-    assert (ledger.verdict[27], ledger.set[27]) == ("fails", "mine")
+    assert (ledger.verdict[26], ledger.set[26]) == ("fails", "mine")
     assert (ledger.reason[39], ledger.set[39]) == ("Not run.", "")
     page = archive.PAGE.read_text()
     assert page.index("\n## ") == page.index("\n## The claims")
@@ -125,7 +138,9 @@ def test_the_fullest_test_speaks_for_a_claim_whatever_it_found(tmp_path):
         manifest = Manifest(scale=scale, configfile=None, items=[])
         (tmp_path / name / "manifest.json").write_text(manifest.model_dump_json())
         table = pd.DataFrame(rows, columns=["verdict", "comparisons_run", "comparisons_tested"])
-        ledgers[Kept(tmp_path / name)] = table.assign(id=[1, 2, 3], letter="", reason="", beside="")
+        ledgers[Kept(tmp_path / name)] = table.assign(
+            id=[1, 2, 3], letter="", reason="", beside="", so_far=""
+        )
     best = combine(ledgers)
     assert best.set.tolist() == ["b", "a", "b"]
     assert best.reason.tolist() == ["The verdict of the set a is “holds”.", "", ""]

@@ -3,7 +3,7 @@
 import math
 
 import pytest
-from claims.faithful_runs import Faithful, decided, evidence_in
+from claims.faithful_runs import CLAIMS, Faithful, decided, evidence_in
 from report.made_up_runs import configured
 
 from advrepro.runs import layout
@@ -37,13 +37,13 @@ def cifar(**parts):
         (TABLE, 16, pets(network={"architecture": "resnet18"}), "an altered network"),
         (TABLE, 16, pets(recipe={"epochs": 2}), "an altered recipe"),
         (TABLE, 16, pets(sample={"images": 999}), FEWER),
-        (TABLE, 18, pets(attacks={"fogdm": {"anneal": True}}), "an altered attack"),
-        (TABLE, 18, pets(attacks={"cw": {"kind": "gsdm"}}), "an altered attack"),
+        (TABLE, "17b", pets(attacks={"fogdm": {"anneal": True}}), "an altered attack"),
+        (TABLE, "17c", pets(attacks={"gsdm": {"kind": "cw"}}), "an altered attack"),
         (STUDY, 26, {"mnist": {"network": {"weights": "random"}}}, "an altered network"),
         (STUDY, 26, {"mnist": {"attacks": {"fogdm": {"c": 4}}}}, "an altered attack"),
-        (STUDY, 27, {"audit": {"mnist": {"study_images": 1000}}}, FEWER),
-        (CONTEST, 38, {"audit": {"mnist": {"images": 100}}}, FEWER),
-        (CONTEST, 38, {"audit": {"mnist": {"trials": 3}}}, "less tuning than the test needs"),
+        (STUDY, "27a", {"audit": {"mnist": {"study_images": 1000}}}, FEWER),
+        (CONTEST, "38b", {"audit": {"mnist": {"images": 100}}}, FEWER),
+        (CONTEST, "38b", {"audit": {"mnist": {"trials": 3}}}, "less tuning than the test needs"),
         (ORDERS, 25, {"order_sweep": {"orders": [1.7, 1.8]}}, "an altered sweep"),
         (ORDERS, 25, {"audit": {"order_images": 4}}, FEWER),
         (TRAINING, 39, {"audit": MIRP["audit"] | {"seeds": [0, 1]}}, "fewer than 3 seeds"),
@@ -60,11 +60,28 @@ def test_a_departure_is_named_and_its_numbers_are_kept(runs, claim, settings, de
     assert (found["verdict"], found["comparisons_tested"]) == ("not tested", 0)
     assert found["reason"].startswith(f"The runs used {departure}.")
     assert found["measured"]
+    all_run = found["comparisons_run"] == found["comparisons"]
+    assert bool(found["so_far"]) == (all_run and departure in (FEWER, "fewer than 3 seeds"))
+
+
+def test_a_fifth_of_pets_decides_only_what_it_can_and_says_so(tmp_path):
+    config = configured(scale="paper", **pets(data={"train_images": 1470}, sample={"images": 200}))
+    Faithful(config, tmp_path, full_size=True).make(TABLE)
+    evidence = evidence_in(tmp_path)
+    for attack, arr in {"cw": 0.133, "pgd": 0.016, "deepfool": 0.001, "gsdm": 0.9}.items():
+        evidence.run(layout.ATTACK.format(experiment="pets", method=attack)).rows["relative"] = arr
+    rows = decided(evidence, 16, "17a", "17c")
+    assert [(x["verdict"], x["scope"]) for x in rows.values()] == [
+        ("not tested", ""),  # which needs 500 images
+        ("holds", "on a fifth of Pets"),
+        ("inconclusive", "on a fifth of Pets"),
+    ]
+    assert rows[16]["so_far"] and rows["17a"]["earlier_verdict"] == "not tested"
 
 
 def test_the_toy_claims_are_decided_at_any_scale(tmp_path):
     Faithful(configured(scale="demo"), tmp_path).make("toy", "audit/toy")
-    rows = decided(evidence_in(tmp_path), *range(1, 14))
+    rows = decided(evidence_in(tmp_path), *(key for key, x in CLAIMS.items() if x.group == "toy"))
     assert "not tested" not in {row["verdict"] for row in rows.values()}
 
 
@@ -84,9 +101,9 @@ def test_a_setting_that_a_record_lacks_is_at_its_default(world):
 def test_a_users_code_under_our_name_is_an_alteration(world):
     evidence = evidence_in(world.results)
     trained(evidence, "mirp").record.settings["threat"]["method"]["code"] = "mine.py:train"
-    cw = evidence.run(layout.ATTACK.format(experiment="pets", method="cw"))
-    cw.record.settings["attack"] = {"kind": "own", "code": "mine.py:attack", "arguments": {}}
-    reasons = [row["reason"] for row in decided(evidence, 18, 39).values()]
+    gsdm = evidence.run(layout.ATTACK.format(experiment="pets", method="gsdm"))
+    gsdm.record.settings["attack"] = {"kind": "own", "code": "mine.py:attack", "arguments": {}}
+    reasons = [row["reason"] for row in decided(evidence, "17c", 39).values()]
     assert reasons == ["The runs used an altered attack.", "The runs used an altered method."]
 
 

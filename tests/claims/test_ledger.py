@@ -1,4 +1,4 @@
-"""The 56 claims, on made-up runs."""
+"""The claims, on made-up runs."""
 
 import subprocess
 import sys
@@ -21,9 +21,9 @@ pytestmark = pytest.mark.usefixtures("few_resamples")
 
 
 def test_the_claims_are_numbered_as_the_docs_say():
-    assert list(dict.fromkeys(claim.id for claim in CLAIMS.values())) == list(range(1, 57))
+    assert sorted({claim.id for claim in CLAIMS.values()}) == list(range(1, 63))
     calibrated = [key for key, x in CLAIMS.items() if any(each.calibrated for each in x.checks)]
-    assert calibrated == [7, 13, 15, 17, 27, 28, "52a", "52b", 53]
+    assert calibrated == [7, 15, "17b", "27b", "28b", 30, "52a", "52b", 53]
     assert all(CLAIMS[key].beside for key in calibrated)
 
 
@@ -35,7 +35,8 @@ def test_each_claim_is_decided_by_the_command_that_it_quotes(world):
     for part in locations:
         table = ledger(world.results, locations[part], PAPER, part)
         assert table.command.str.contains(f"audit_{part}").all()
-        assert (table[["published", "measured", "rule"]] != "").all(axis=None)
+        assert (table.measured != "").all()
+        assert (table[table.kind == "claim"][["published", "rule"]] != "").all(axis=None)
         tested |= set(table.claim[table.comparisons_tested == table.comparisons])
     assert tested == {claim.claim for claim in CLAIMS.values()}
 
@@ -63,19 +64,40 @@ def flatten_every_result(evidence):
             )
             rows["wong"] = rows.label + ("/fgsm/" in location or "/mirp/" in location)
         run.record.seconds = 0.5 if "/standard/" in location else 1.0
+    evidence.run(TUNED.format(experiment="mnist", contest="optimisers", method="adam")).rows[
+        "l2"
+    ] = 1
     evidence.victim("pets").data.classes.pop()
     orders = evidence.run(ORDER_STUDY).rows
     orders["relative"] = orders.order
     variants = evidence.run(STUDY.format(study="pets_variants")).rows
     variants.loc[variants.variant == "fogdm_c16", "relative"] = 0.1
+    variants.loc[variants.variant == "fogdm_c5_5steps", "predicted"] = variants.label
+    every = evidence.run(STUDY.format(study="mnist_all")).rows
+    every.loc[every.variant.isin(["cw", "fogdm"]), "predicted"] = every.label
 
 
 def test_every_claim_can_fail(world):
     evidence = evidence_in(world.results)
-    # Claim 11 denies claim 10, so it fails on the made-up descent that overflows.
-    assert decided(evidence, 11)[11]["verdict"] == "fails"
     flatten_every_result(evidence)
-    assert [key for key, x in decided(evidence).items() if x["verdict"] != "fails"] == [11]
+    rows = decided(evidence)
+    remarks = [key for key, claim in CLAIMS.items() if claim.kind == "remark"]
+    assert [key for key, x in rows.items() if x["verdict"] != "fails"] == remarks
+    assert {rows[key]["verdict"] for key in remarks} == {"no verdict"}
+
+
+def test_a_revised_rule_has_the_verdict_of_the_earlier_one_beside_it(world):
+    evidence = evidence_in(world.results)
+    every = evidence.run(STUDY.format(study="mnist_all")).rows
+    for attack, left in {"cw": 0.4, "fogdm": 0.1}.items():
+        rows = every[every.variant == attack]
+        fooled = np.arange(len(rows)) >= left * len(rows)
+        every.loc[rows.index, "predicted"] = rows.label + fooled
+    variants = evidence.run(STUDY.format(study="mnist_variants")).rows
+    variants["predicted"] = variants.label + 1
+    found = decided(evidence, 30)[30]
+    assert (found["verdict"], found["earlier_verdict"]) == ("calibrated", "fails")
+    assert all(claim.revised for claim in CLAIMS.values() if claim.earlier)
 
 
 def number(evidence, *comparison):
@@ -105,23 +127,23 @@ def tuned(evidence, attack):
     return evidence.run(TUNED.format(experiment="mnist", contest="budgets", method=attack))
 
 
-def test_one_dataset_refutes_the_lead_over_the_best_rival(world):
+def test_fogdm_is_judged_against_the_best_of_the_papers_own_baselines(world):
     evidence = evidence_in(world.results, ledger_runs(world.config)["mnist"])
-    for attack, distance in {"fogdm": 1e-3, "fmn": 2e-3}.items():
+    for attack, distance in {"fogdm": 1e-3, "deepfool": 2e-3, "fmn": 1e-4}.items():
         rows = tuned(evidence, attack).rows
         rows["predicted"], rows["l2"] = rows.label + 1, distance
-    found = decided(evidence, 38)[38]
-    assert (found["verdict"], found["comparisons_tested"]) == ("not tested", 4)
-    assert "budget 10: 0.500 [0.500, 0.500] (FMN)" in found["measured"]
+    found = decided(evidence, "38b")["38b"]
+    assert (found["verdict"], found["comparisons_tested"]) == ("holds", 4)
+    assert "budget 10: 0.500 [0.500, 0.500] (DeepFool)" in found["measured"]
 
     rows = tuned(evidence, "fogdm").rows
     rows["predicted"] = rows.label
-    found = decided(evidence, 38)[38]
+    found = decided(evidence, "38b")["38b"]
     assert found["verdict"] == "fails"
     assert "∞ [∞, ∞]" in found["measured"]
 
     rows["clean"] = rows.label + 1  # no image is left to compare on
-    assert "undefined" in decided(evidence, 38)[38]["measured"]
+    assert "undefined" in decided(evidence, "38b")["38b"]["measured"]
 
 
 def test_a_seed_that_collapses_counts_and_is_flagged(world):
@@ -152,7 +174,7 @@ def test_a_failed_masking_check_shows_beside_the_verdict(world):
 def test_a_run_that_is_not_planned_is_not_read(world):
     config = configured(scale="paper", audit=None, mnist={"attacks": {"cw": None}})
     table = ledger(world.results, all_ledger_runs(config), PAPER).set_index("id")
-    assert set(table.reason[[20, 27, 38, 49, 56]]) == {"Not run."}
+    assert set(table.reason[[20, 27, 49, 56]]) == {"Not run."}
     assert table.reason[39] == "The runs used fewer than 3 seeds."
     assert table.verdict[16] == "fails"
 

@@ -128,7 +128,7 @@ def test_a_check_needs_one_whole_test(test):
         Check(label="X", of=ACCURACY, **test)
 
 
-def test_the_papers_own_numbers_meet_their_claims_but_for_two():
+def test_the_papers_own_numbers_meet_their_claims_but_for_one():
     """This would catch a difference or a ratio that is the wrong way round."""
 
     def as_published(comparison):
@@ -137,4 +137,4 @@ def test_the_papers_own_numbers_meet_their_claims_but_for_two():
 
     rows = [decide(claim, as_published, PUBLISHED) for claim in CLAIMS.values()]
     assert sum(each["comparisons_tested"] > 0 for each in rows) >= 20
-    assert [each["id"] for each in rows if each["verdict"] == "fails"] == [34, 55]
+    assert [each["id"] for each in rows if each["verdict"] == "fails"] == [55]

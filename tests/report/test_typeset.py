@@ -130,18 +130,15 @@ def test_no_folder_is_named(unusual):
 
 
 def test_the_settings_show_a_users_own_fields(unusual):
-    settings = text_of(unusual[0]).rpartition("A Settings")[2].partition("B Provenance")[0]
+    settings = text_of(unusual[0]).rpartition("G Settings")[2].partition("H Provenance")[0]
     compact = "".join(settings.replace("\u200b", "").split())
     assert all(each in compact for each in ("my_attack.py:attack", "noise_file", "noise.npy"))
 
 
-def test_the_ledger_opens_the_report_with_what_reproduces_first(unusual):
+def test_the_ledger_gives_what_reproduces_first(unusual):
     text = text_of(unusual[0])
-    glance = text.partition("Abstract")[0]
-    counts = ["holds: 2", "calibrated: 1", "inconclusive: 1", "fails: 1", "not tested: 2"]
-    assert all(count in glance for count in counts)
     assert re.findall(r"Statement (\d)", text) == list("2546137")
-    assert text.count("Because it not tested.") == text.count("To test: run this") == 1
+    assert text.count("run this") == 1
     page = (unusual[0] / "claims.html").read_text(encoding="utf-8")
     assert re.findall(r"Statement (\d)", page) == list("2546137")
     assert "<td>=1" in page and "<b>" not in page
@@ -159,9 +156,9 @@ def test_the_report_says_what_the_audit_leaves_out(unusual, tmp_path):
 @pytest.mark.parametrize(
     ("scale", "expected", "notice"),
     [
-        ("demo", ["stand-in"] * 4, "results on images do not test the papers"),
+        ("demo", ["stand-in"] * 4, "do not test the papers, and it states no finding"),
         ("small", ["altered", "as published", "altered", "altered"], "Some of this run’s results"),
-        ("paper", ["as published"] * 4, "uses the complete datasets"),
+        ("paper", ["as published"] * 4, "from a run at the paper scale"),
     ],
 )
 def test_each_scale_compiles_and_says_what_it_is(unusual, tmp_path, scale, expected, notice):
@@ -169,7 +166,7 @@ def test_each_scale_compiles_and_says_what_it_is(unusual, tmp_path, scale, expec
     assert list(statuses(facts).values()) == expected
     assert ("PGD-50-10" in facts["items"]["mirp_table1"]["caption"]) == (scale == "paper")
     text = text_of(tmp_path)
-    assert notice in text
+    assert notice in text and ("do not test the papers" in text) == (scale != "paper")
     assert (facts["audit"]["cuts"] == []) == (scale == "paper")
     for name in facts["items"]:
         assert f"snakemake {name} --cores all --config scale={scale}" in text

@@ -85,8 +85,7 @@ def main() -> None:
     options = vars(parser.parse_args())
     if not INTRODUCTION.is_file():
         sys.exit(
-            f"Error: there is no {INTRODUCTION} here. The kept runs are part of advrepro's "
-            "repository, not of the installed package: run this in the top folder of a checkout."
+            f"Error: there is no {INTRODUCTION} here. Run this in the top folder of a checkout."
         )
     try:
         options.pop("command")(**options)

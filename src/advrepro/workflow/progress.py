@@ -21,6 +21,7 @@ from advrepro.core.text import counted, shortened
 from advrepro.workflow.forecast import Task, roughly, usual_pace, wall_seconds
 
 SILENCE = 120  # seconds after which a log is told what is still running
+TRUST = 20.0  # seconds of jobs on time, so that one slow start does not inflate every forecast
 LAST_LINES = 25  # of a failed job's log
 OURS = str(SOURCE / "advrepro")  # its warnings become flags in the tables
 BAR = "{percentage:3.0f}% |{bar:20}| {desc}"
@@ -109,7 +110,7 @@ class Progress(logging.Filter):
 
     def _seconds_left(self) -> float:
         """Each job's usual time, corrected by how its like have fared, or else all jobs."""
-        sums: dict[object, list[float]] = defaultdict(lambda: [0.0, 0.0])
+        sums: dict[object, list[float]] = defaultdict(lambda: [TRUST, TRUST])
         for number, seconds in self.took.items():
             for group in _groups(self.tasks[number]):
                 sums[group][0] += _used(self.tasks[number], seconds)
