@@ -79,7 +79,8 @@ def print_estimate(arguments: list[str]) -> None:
         if stop.code:
             print(said.getvalue(), end="", file=sys.stderr)
             raise
-    assert Watch.latest
+    if Watch.latest is None or Watch.latest.workflow.dag is None:
+        raise InputError("--estimate is for a command that would run jobs, and this one runs none.")
     print(*estimate(Watch.latest), sep="\n")
 
 

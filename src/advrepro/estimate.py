@@ -1,23 +1,22 @@
 """`advrepro --estimate`: time each network on this machine, and add up the jobs that would run."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from functools import partial
 
 import torch
 
 from advrepro.attacks import PGD
 from advrepro.attacks.evaluation import evaluate
+from advrepro.core.fields import Precision
 from advrepro.core.hardware import has_bfloat16, pick_device
 from advrepro.core.text import counted
 from advrepro.data.record import DataRecord
 from advrepro.models.built_in import built_in
 from advrepro.models.own import own_architecture
 from advrepro.runs.job import describe_environment
-from advrepro.workflow.forecast import Pace, Subject, roughly, wall_seconds
+from advrepro.workflow.forecast import COLD_START, Pace, Subject, roughly, wall_seconds
 from advrepro.workflow.watch import Watch
 
-CLASSES = 10  # the last layer's size hardly counts
 STEPS = 2
 LONG_ENOUGH = 0.15  # seconds
 MOST_IMAGES = 256
@@ -27,18 +26,19 @@ BFLOAT16_GAIN = 2  # in training; see docs/performance.md
 def measure_pace(subject: Subject, device: torch.device) -> Pace:
     """By PGD on noise, with random weights: at one image, and at as many as take a moment."""
     known = {"title": "noise", "source": "", "stand_in": True, "complete": False, "checksums": {}}
-    sizes = {"classes": list(map(str, range(CLASSES))), "train_images": 0, "test_images": 0}
+    classes = subject.network.classes or subject.classes or ("0", "1")
+    sizes = {"classes": classes, "train_images": 0, "test_images": 0}
     data = DataRecord.model_validate(known | sizes | {"shape": subject.shape})
     if subject.network.is_shipped:
-        model = built_in(subject.network, data, CLASSES).to(device)
+        model = built_in(subject.network, data, len(classes)).to(device)
     else:
-        model = own_architecture(subject.network, data, CLASSES, device)
+        model = own_architecture(subject.network, data, len(classes), device)
     # As a plain function its length is unknown, so it gets the faster copy that a real job would.
-    attack = PGD(radius=0.01, steps=STEPS, keep="last").__call__
+    attack = PGD(radius=0.01, step_size=0.01, steps=STEPS, keep="last").__call__
 
     def step_seconds(count: int) -> float:
         images, labels = torch.rand(count, *subject.shape), torch.zeros(count, dtype=torch.int64)
-        precision = "auto" if device.type == "cuda" else "float32"
+        precision: Precision = "auto" if device.type == "cuda" else "float32"
         return evaluate(model, images, labels, attack, precision=precision).seconds / STEPS
 
     count, alone = 1, min(step_seconds(1), step_seconds(1))
@@ -63,16 +63,18 @@ def estimate(watch: Watch) -> Iterator[str]:
     on_gpu = device.type == "cuda"
     tasks = [task._replace(on_gpu=on_gpu and task.subject is not None) for task in tasks]
     timed = [(task, task.seconds(lambda subject: paces[subject.key])) for task in tasks]
-    wall = partial(wall_seconds, cores=cores, gpus=watch.gpus)
+    total = wall_seconds(timed, cores, watch.gpus) + (COLD_START if subjects else 0)
 
     name = describe_environment(device, torch.float32).hardware.partition(",")[0]
     machine = counted(watch.gpus, "GPU") if on_gpu else counted(cores, "core")
     jobs = counted(len(tasks), "job")
-    yield f"{jobs} would take about {roughly(wall(timed))} on {machine} ({name})."
-    counts = Counter(task.rule for task in tasks)
-    by_rule = {rule: wall(each for each in timed if each[0].rule == rule) for rule in counts}
-    for rule in sorted(by_rule, key=by_rule.__getitem__, reverse=True)[:5]:
-        yield f"  {rule:<22}{counted(counts[rule], 'job'):>9}  {roughly(by_rule[rule])}"
+    yield f"{jobs} would take about {roughly(total)} on {machine} ({name})."
+    counts, seconds = Counter(task.rule for task in tasks), defaultdict[str, float](float)
+    for task, each in timed:
+        seconds[task.rule] += each
+    for rule in sorted(seconds, key=seconds.__getitem__, reverse=True):
+        if (share := seconds[rule] / sum(seconds.values())) >= 0.05:
+            yield f"  {share:>4.0%} of the work is {rule} ({counted(counts[rule], 'job')})"
     yield "That is rough, and leaves out downloads. Runs that are finished are not counted."
     if watch.gpus and not on_gpu:
         yield "This machine has no GPU. For a cluster's time, run this on one of its GPU nodes."

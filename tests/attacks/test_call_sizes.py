@@ -23,7 +23,7 @@ def test_fgsm_on_a_few_images_takes_one_pass_before_and_one_after(count):
     seen = []
     model = Then(MODEL, before=lambda x: seen.append(len(x)) or x)
     outcome = evaluate(model, IMAGES[:count], LABELS[:count], FGSM(radius=0.03))
-    assert seen == [count, count + 1]
+    assert seen == ([1, 2] if count == 1 else [count, 1, count])  # and one image, asked twice
     pixels = IMAGES[:count].clone().requires_grad_()
     (slope,) = torch.autograd.grad(
         nn.functional.cross_entropy(MODEL(pixels), LABELS[:count]), pixels
@@ -57,6 +57,13 @@ def test_an_image_fares_alike_in_a_brief_call_and_in_a_long_one(attack, monkeypa
 def test_a_brief_call_refuses_the_same_models(model, cause, count):
     with pytest.raises(InputError, match=cause):
         evaluate(model, IMAGES[:count], LABELS[:count], FGSM(radius=0.03))
+
+
+@pytest.mark.parametrize("attack", [FGSM(radius=0.03), PGD(radius=0.03)])
+def test_a_model_that_scales_by_its_batchs_brightest_pixel_is_refused(attack):
+    images = torch.cat([IMAGES[:1] * 0.8, IMAGES[1:10]])
+    with pytest.raises(InputError, match="others in its batch"):
+        evaluate(Then(MODEL, before=lambda x: x / x.max()), images, LABELS[:10], attack)
 
 
 @pytest.fixture

@@ -35,4 +35,5 @@ def test_validation_images_are_neither_trained_on_nor_test_images():
 def test_the_extent_is_that_of_the_prepared_images(settings):
     data = DataSettings(**settings)
     record = prepare(data, Path())[2]
-    assert extent_of(data, Path()) == (record.train_images, record.test_images, record.shape)
+    sizes = record.train_images, record.test_images
+    assert extent_of(data, Path()) == (*sizes, record.shape, tuple(record.classes))

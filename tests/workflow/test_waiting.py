@@ -80,7 +80,8 @@ def test_no_job_or_warm_process_outlives_a_run(project, number):
     warm = int(Path(f"/proc/{job}/stat").read_text().rpartition(")")[2].split()[1])
     assert "advrepro.jobs.warm" in Path(f"/proc/{warm}/cmdline").read_text()
     os.killpg(run.pid, number)
-    run.communicate(timeout=30)
+    output, _ = run.communicate(timeout=30)
+    assert output.endswith("The same command resumes.\n") == (number == signal.SIGINT), output
     time.sleep(0.5)
     assert not is_running(job) and not is_running(warm)
     project.run("--unlock")

@@ -211,8 +211,12 @@ def _attack_in_pools(
 
 
 def _verdict(target: Target, tried: FirstPass, found: Tensor) -> Tensor:
-    """Unless the model was checked closely, the first image rides along, to be answered again."""
-    if tried.checked_closely:
+    """Unless the model was checked closely, it answers the first image again: alone if that was
+    among others, and else among others.
+    """
+    if not tried.checked_closely and len(tried.pixels) > 1:
+        tried.compare(target.judge(tried.pixels[:1]))
+    if tried.checked_closely or len(tried.pixels) > 1:
         return target.judge(found)
     *batches, last = found.split(target.batch_size)
     with torch.no_grad():

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from advrepro.core.errors import InputError
-from advrepro.data.contents import loose_files
+from advrepro.data.contents import known_classes, loose_files
 from advrepro.data.settings import DataSettings
 from advrepro.data.sources import SOURCES
 
@@ -14,6 +14,7 @@ class Extent(NamedTuple):
     train: int
     test: int
     shape: tuple[int, int, int]
+    classes: tuple[str, ...]
 
     def sample(self, count: int | None, split: str = "test") -> int:
         whole = self.test if split == "test" else self.train
@@ -36,4 +37,5 @@ def extent_of(data: DataSettings, data_dir: Path) -> Extent:
     if aside := data.validation_images:
         train, test = train - aside, aside
     side = source.side or data.size or 0
-    return Extent(train, test, (1 if source.grey else 3, side, side))
+    classes = tuple(known_classes(data, data_dir))
+    return Extent(train, test, (1 if source.grey else 3, side, side), classes)

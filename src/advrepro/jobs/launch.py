@@ -5,6 +5,7 @@
 It imports next to nothing, because sparing a short job its imports is the point.
 """
 
+import atexit
 import json
 import os
 import runpy
@@ -34,8 +35,15 @@ def hand_over(address: str, arguments: list[str]) -> int:
             signal.signal(signal.SIGTERM, lambda number, _: os.kill(int(process), number))
         if status := replies.readline():
             return int(status)
-    print("Error: the job's process was killed, perhaps for want of memory.", file=sys.stderr)
+    print("Error: the job crashed or was killed, as it is if memory runs out.", file=sys.stderr)
     return 128 + signal.SIGKILL
+
+
+def tidy_up() -> None:
+    """What must be done before an exit that skips Python's own."""
+    atexit._run_exitfuncs()
+    sys.stdout.flush()
+    sys.stderr.flush()
 
 
 if __name__ == "__main__":
@@ -43,3 +51,7 @@ if __name__ == "__main__":
     if WARM_PROCESS in os.environ and os.environ.get("OMP_NUM_THREADS") == "1":
         sys.exit(hand_over(os.environ[WARM_PROCESS], sys.argv[1:]))
     runpy.run_module(f"advrepro.jobs.{sys.argv.pop(1)}", run_name="__main__", alter_sys=True)
+    # PyTorch takes seconds to tear down. A signal in them would fail a job whose saved state is
+    # already gone, and Snakemake would delete its finished files.
+    tidy_up()
+    os._exit(0)

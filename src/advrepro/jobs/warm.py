@@ -3,7 +3,7 @@
 Snakemake still decides what runs and when. It lasts until its standard input closes.
 """
 
-import atexit
+import faulthandler
 import json
 import os
 import select
@@ -18,6 +18,7 @@ from typing import Any, NoReturn
 
 from advrepro.core.code_hash import read_ahead
 from advrepro.jobs import command
+from advrepro.jobs.launch import tidy_up
 
 # What PyTorch and our jobs import only once they are at work.
 LATE_IMPORTS = {"train": ["torch._dynamo"], "figure": ["matplotlib.backends.backend_agg"]}
@@ -52,14 +53,13 @@ def _become_job(connection: socket.socket, streams: list[int], request: dict[str
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
         for number, stream in enumerate(streams):
             os.dup2(stream, number)
+        faulthandler.enable()  # nobody else would learn the signal of a crash
         os.chdir(request["folder"])
         os.environ.update(request["environment"])
         threading.Thread(target=_die_with, args=[connection], daemon=True).start()
         connection.sendall(f"{os.getpid()}\n".encode())
         status = _run(request["arguments"])
-        atexit._run_exitfuncs()
-        sys.stdout.flush()
-        sys.stderr.flush()
+        tidy_up()
         connection.sendall(f"{status}\n".encode())
     finally:
         os._exit(0)

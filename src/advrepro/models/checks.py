@@ -72,7 +72,7 @@ class FirstPass:
             _check_gradient(self.logits, self.pixels)
             with torch.no_grad():
                 _check_not_random(self.network, self.pixels, self.logits)
-                _check_batch_plays_no_part(self.network, self.pixels[:1], self.logits[:1])
+                _check_batch_plays_no_part(self.network, self.pixels[:1])
 
 
 def check_finite(logits: Tensor, first: int = 0) -> None:
@@ -172,9 +172,11 @@ def _generator_states(device: torch.device) -> bytes:
     return pickle.dumps([[x.numpy() for x in states], random.getstate(), np.random.get_state()])
 
 
-def _check_batch_plays_no_part(network: nn.Module, image: Tensor, logits: Tensor) -> None:
-    among_others = network(torch.cat([image, image / 4, 1 - image / 4]))[:1]
-    if discrepancy(among_others, logits) > COUPLING:
+def _check_batch_plays_no_part(network: nn.Module, image: Tensor) -> None:
+    """A dull copy is joined by a dark and a bright one, which move the batch's every statistic."""
+    dull = image / 2 + 1 / 4
+    among_others = network(torch.cat([dull, image / 4, 1 - image / 8]))[:1]
+    if discrepancy(among_others, network(dull)) > COUPLING:
         raise InputError(
             "The model's answer for an image depends on the others in its batch, so its accuracy "
             "would depend on the batch size. Look for a mean, a maximum or a batch norm in "

@@ -28,8 +28,8 @@ class Work:
 
 
 def attack_work(attack: AttackSettings, images: int, batch: int | None = None) -> Work:
-    most = attack.steps * attack.gradients_per_step
-    if attack.kind == "pgd" and attack.keep != "last":  # about half of the images fall early
-        most = min(most, attack.steps) / 2 + most / 3 if attack.restarts > 1 else most
+    most: float = attack.steps * attack.gradients_per_step
+    if attack.kind == "pgd" and attack.restarts > 1:  # most images fall or cycle early
+        most = attack.steps / 2 + most / 3
     usual = USUAL_GRADIENTS.get(attack.kind, most)
     return Work.of(images, min(usual, most) if attack.kind == "deepfool" else usual, batch)

@@ -28,11 +28,18 @@ class Subject(NamedTuple):
     network: Network
     shape: tuple[int, int, int]
     bfloat16: bool  # whether it may run in that on a CPU
+    classes: tuple[str, ...]
 
     @property
     def key(self) -> str:
         return repr(
-            [self.network.architecture, self.network.arguments, self.network.width, *self[1:]]
+            [
+                self.network.architecture,
+                self.network.arguments,
+                self.network.width,
+                self.shape,
+                self.bfloat16,
+            ]
         )
 
 
@@ -78,7 +85,7 @@ def tasks_of(jobs: Iterable[Any], pending: Pending, on_gpu: bool) -> dict[int, T
             continue
         images = extent(run.experiment)
         trained = isinstance(run, Victim) and run.recipe is not None and run.recipe.bfloat16
-        subject = Subject(run.network, images.shape, trained)
+        subject = Subject(run.network, images.shape, trained, images.classes)
         tasks[job.jobid] = Task(job.name, job.threads, on_gpu, subject, run.work(images))
     return tasks
 

@@ -24,6 +24,7 @@ SILENCE = 120  # seconds after which a log is told what is still running
 TRUST = 20.0  # seconds of jobs on time, so that one slow start does not inflate every forecast
 LAST_LINES = 25  # of a failed job's log
 OURS = str(SOURCE / "advrepro")  # its warnings become flags in the tables
+INTERRUPTION = "Terminating processes on user request"  # how Snakemake tells of Ctrl-C
 BAR = "{percentage:3.0f}% |{bar:20}| {desc}"
 
 
@@ -55,6 +56,7 @@ class Progress(logging.Filter):
         self.started: dict[int, float] = {}
         self.took: dict[int, float] = {}
         self.failed: dict[int, None] = {}
+        self.interrupted = False
         self.began = self.spoke = time.monotonic()
         self.bar = tqdm(total=1, bar_format=BAR, disable=None, leave=False, dynamic_ncols=True)
         self.lock, self.over = threading.RLock(), threading.Event()
@@ -68,6 +70,9 @@ class Progress(logging.Filter):
 
     def filter(self, record: logging.LogRecord) -> bool:
         """Whether Snakemake is to print this record too."""
+        self.interrupted |= str(record.msg).startswith(INTERRUPTION)
+        if self.interrupted:
+            return False
         with self.lock:
             match getattr(record, "event", None), vars(record):
                 case LogEvent.JOB_STARTED, {"jobs": numbers}:
@@ -90,6 +95,9 @@ class Progress(logging.Filter):
         """The last words, which are those of any job that failed."""
         self.over.set()
         self.bar.close()
+        if self.interrupted:
+            done = f"{len(self.took)} of {len(self.tasks)} jobs"
+            return f"Stopped after {done}. The same command resumes.\n"
         lines = []
         for job in (self.jobs[number] for number in self.failed):
             lines += ["", f"{name_of(job)} failed. The end of {job.log[0]}:"]

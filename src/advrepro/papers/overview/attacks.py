@@ -16,8 +16,10 @@ from advrepro.papers.audit.attack_tables import budgets_of, three_ways, tuned_ru
 from advrepro.papers.overview.captions import short_title
 from advrepro.report.items import Item
 from advrepro.report.style import GREY, WIDTH, legend_below, line_style
+from advrepro.runs.results import Result
 
 REFERENCE = "cw"
+Point = tuple[float, float]
 
 
 def _panels(item: Item, results: Path, figure: Figure) -> Iterator[tuple[Item, Axes]]:
@@ -35,76 +37,67 @@ def _styles(item: Item) -> tuple[dict[str, dict[str, Any]], dict[str, str]]:
 
 
 def draw_corrections(item: Item, results: Path) -> Figure:
-    figure, (styles, titles) = Figure(figsize=(WIDTH, 2.5), layout="constrained"), _styles(item)
+    figure, (styles, titles) = Figure(figsize=(WIDTH, 2.4), layout="constrained"), _styles(item)
+    for style in styles.values():
+        style.update(linestyle="", markersize=5.5)
     for part, axes in _panels(item, results, figure):
         points = {
-            (line.entry.method, line.key["way"]): [
-                line.estimates[x].value for x in ("arr", "accuracy")
-            ]
-            for line in three_ways(part, results)
+            (x.entry.method, x.key["way"]): (
+                x.estimates["arr"].value,
+                x.estimates["accuracy"].value,
+            )
+            for x in three_ways(part, results)
         }
         for method in part.titles:
-            style, ends = (
-                styles[method] | {"linestyle": ""},
-                (points[method, x] for x in ("coded", "corrected")),
-            )
-            coded, corrected = map(tuple, ends)
-            axes.plot(*coded, markerfacecolor="white", markersize=5.5, clip_on=False, **style)
-            axes.plot(*corrected, markersize=5.5, clip_on=False, **style)
-            arrow = {
-                "arrowstyle": "-|>",
-                "color": style["color"],
-                "linewidth": 0.8,
-                "shrinkA": 4,
-                "shrinkB": 4,
-            }
-            axes.annotate("", corrected, coded, arrowprops=arrow)
-        axes.set(
-            xlabel="Mean relative change (arr)",
-            ylabel="Accuracy left (%)",
-            xlim=(0, None),
-            ylim=(0, None),
-        )
+            _draw_move(axes, points[method, "coded"], points[method, "corrected"], styles[method])
+        axes.set(xlabel="Mean relative change (arr)", ylabel="Accuracy left (%)")
+        axes.set(xlim=(0, None), ylim=(0, None))
         axes.grid()
-    handles = [Line2D([], [], **style | {"linestyle": ""}) for style in styles.values()]
-    legend_below(figure, handles, titles.values())
+    legend_below(figure, [Line2D([], [], **style) for style in styles.values()], titles.values())
     return figure
+
+
+def _draw_move(axes: Axes, start: Point, end: Point, style: dict[str, Any]) -> None:
+    axes.plot(*start, markerfacecolor="white", clip_on=False, **style)
+    axes.plot(*end, clip_on=False, **style)
+    arrow = {"arrowstyle": "-|>", "linewidth": 0.8, "shrinkA": 4, "shrinkB": 4}
+    axes.annotate("", end, start, arrowprops=arrow | {"color": style["color"]})
 
 
 def draw_ratios(item: Item, results: Path) -> Figure:
     figure, (styles, titles) = Figure(figsize=(WIDTH, 2.6), layout="constrained"), _styles(item)
+    del styles[REFERENCE], titles[REFERENCE]
     for part, axes in _panels(item, results, figure):
         runs = dict(zip(part.titles, tuned_runs(part, results)[1], strict=True))
-        budgets = budgets_of(runs[REFERENCE])
-        found = {
-            method: [distances(run.rows[run.rows.budget == budget]) for budget in budgets]
-            for method, run in runs.items()
-        }
-        for method in (method for method in found if method != REFERENCE):
-            pairs = zip(found[method], found[REFERENCE], strict=True)
-            ratios = np.array([bootstrap(_median_ratio, *pair)[:3] for pair in pairs], float)
-            value, low, high = np.where(np.isfinite(ratios) & (ratios > 0), ratios, np.nan).T
-            axes.plot(budgets, value, **styles[method])
-            axes.fill_between(
-                budgets, low, high, color=styles[method]["color"], alpha=0.13, linewidth=0
-            )
-        axes.axhline(1, color=GREY, linewidth=0.9)
-        axes.set(
-            xscale="log", yscale="log", xlabel="Budget of gradients", ylabel="Median L2 over CW’s"
-        )
-        axes.set_xticks(budgets, [f"{budget:,}" for budget in budgets])
-        narrow = np.divide(*axes.get_ylim()[::-1]) < 6
-        axes.yaxis.set_major_locator(
-            LogLocator(subs=(1, 1.25, 1.5, 2, 3, 5, 6, 8) if narrow else (1, 3))
-        )
-        axes.yaxis.set_major_formatter("{x:g}")
-        axes.minorticks_off()
-        axes.grid(axis="y")
-    others = [method for method in titles if method != REFERENCE]
-    legend_below(
-        figure, [Line2D([], [], **styles[x]) for x in others], map(titles.__getitem__, others)
-    )
+        reference = runs.pop(REFERENCE)
+        for method, run in runs.items():
+            _draw_ratio(axes, run, reference, styles[method])
+        _lay_out_ratios(axes, budgets_of(reference))
+    legend_below(figure, [Line2D([], [], **style) for style in styles.values()], titles.values())
     return figure
+
+
+def _draw_ratio(axes: Axes, run: Result, reference: Result, style: dict[str, Any]) -> None:
+    def at(budget: int) -> tuple[float, float, float]:
+        pair = (distances(x.rows[x.rows.budget == budget]) for x in (run, reference))
+        return bootstrap(_median_ratio, *pair)[:3]
+
+    budgets = budgets_of(reference)
+    ratios = np.array([at(budget) for budget in budgets])
+    value, low, high = np.where(np.isfinite(ratios) & (ratios > 0), ratios, np.nan).T
+    axes.plot(budgets, value, **style)
+    axes.fill_between(budgets, low, high, color=style["color"], alpha=0.13, linewidth=0)
+
+
+def _lay_out_ratios(axes: Axes, budgets: list[int]) -> None:
+    axes.axhline(1, color=GREY, linewidth=0.9)
+    axes.set(xscale="log", yscale="log", xlabel="Budget of gradients", ylabel="Median L2 over CW’s")
+    axes.set_xticks(budgets, [f"{budget:,}" for budget in budgets])
+    low, high = axes.get_ylim()
+    ticks = (1, 1.25, 1.5, 2, 3, 5, 6, 8) if high < 6 * low else (1, 3)
+    axes.yaxis.set(major_locator=LogLocator(subs=ticks), major_formatter="{x:g}")
+    axes.minorticks_off()
+    axes.grid(axis="y")
 
 
 def _median_ratio(ours: np.ndarray, theirs: np.ndarray) -> float:

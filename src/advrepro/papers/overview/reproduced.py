@@ -69,7 +69,7 @@ def _beside_published(item: Item, results: Path) -> pd.DataFrame:
     for column in ("value", "published"):
         table.loc[times, column] /= table.experiment[times].map(reference[column])
     table.loc[times, ["low", "high"]] = np.nan
-    return table.drop(index=slowest).dropna(subset="value")
+    return table.drop(index=slowest.tolist()).dropna(subset="value")
 
 
 def _is_fitted(row: Any) -> bool:
