@@ -20,4 +20,4 @@ fast_training:
     bfloat16: true
   radius: 8/255
   methods: [mirp, fgsm, n_fgsm, atta, fgsm_mep, nuat, ortho_fgsm, mirp_muon]
-  evaluation: {images: 2000, steps: 20}
+  evaluation: {images: 2000, steps: 20, restarts: 1}

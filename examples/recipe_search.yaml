@@ -25,4 +25,4 @@ screen:
   radius: 8/255
   methods: [sgd, muon_02, muon_06]
   probe: {images: 2000, steps: 10}
-  evaluation: {images: 2000, steps: 20}
+  evaluation: {images: 2000, steps: 20, restarts: 1}

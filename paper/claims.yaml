@@ -602,16 +602,29 @@ claims:
     claim: FOGDM still succeeds more often than CW’s optimiser once both start at the image and are tuned.
     checks:
       - {label: Its success minus Adam’s (points), of: success optimised mnist fractional *, minus: success optimised mnist adam *, each: *short, above: 0}
+    caveat: Both were tuned for their median distance, and not for success.
 
   - id: 61
+    letter: a
     kind: question
     group: mnist
-    claim: On a small budget, GSDM finds smaller changes than all three of the paper’s baselines.
+    claim: With 10 gradients, GSDM finds smaller changes than all three of the paper’s baselines.
     checks:
-      - {label: GSDM’s median L2 over the best of the three, of: median_l2 tuned mnist gsdm *, over: median_l2 tuned mnist best_baseline *, each: {budget 10: 10, budget 20: 20}, below: 1}
+      - &gsdm_leads {label: GSDM’s median L2 over the best of the three, of: median_l2 tuned mnist gsdm *, over: median_l2 tuned mnist best_baseline *, each: {budget 10: 10}, below: 1}
     beside:
       - {label: The same at larger budgets, of: median_l2 tuned mnist gsdm *, over: median_l2 tuned mnist best_baseline *, each: {budget 100: 100, budget 1000: 1000}}
       - {label: Over FMN’s, of: median_l2 tuned mnist gsdm *, over: median_l2 tuned mnist fmn *, each: *budgets}
+    revised: It was one question with 61b, and was split when the two budgets gave different answers.
+    earlier:
+      - {<<: *gsdm_leads, each: {budget 10: 10, budget 20: 20}}
+
+  - id: 61
+    letter: b
+    kind: question
+    group: mnist
+    claim: It does so with 20 gradients too.
+    checks:
+      - {<<: *gsdm_leads, each: {budget 20: 20}}
 
   - id: 62
     kind: check

@@ -15,11 +15,11 @@ paper set out to show. @audit has its details.
 #let over(attack, other, budget) = "median_l2 tuned mnist " + attack + " " + budget + " over median_l2 tuned mnist " + other + " " + budget
 #let on-one(other, budget) = "median_l2 optimised mnist fractional " + budget + " over median_l2 optimised mnist " + other + " " + budget
 
-#finding(("61": "holds"))[
+#finding(("61a": "holds"))[
   *GSDM deserves more credit than its authors give it.* They report that it has no advantage on digits. Once it starts from the image, it needs smaller changes than
-  CW, PGD and DeepFool when gradients are few: #with-interval(over("gsdm", "best_baseline", "10")) times the best of them at 10 gradients, and
-  #with-interval(over("gsdm", "best_baseline", "20")) at 20. With 1,000 gradients the ratio is #ours(over("gsdm", "best_baseline", "1000")). That fits the toy problem, where
-  the sign is quick to approach the optimum and poor at settling on it.]
+  CW, PGD and DeepFool on a budget of 10 gradients: #with-interval(over("gsdm", "best_baseline", "10")) times the best of them.]
+#finding(("61b": measured))[
+  The ratio is #with-interval(over("gsdm", "best_baseline", "20")) at 20 gradients, and #ours(over("gsdm", "best_baseline", "1000")) at 1,000.]
 
 #finding(("38b": "fails"))[
   *FOGDM is not more effective than the baselines on digits.* Its median distance is #with-interval(over("fogdm", "best_baseline", "10")) times that of the best of them at 10
@@ -29,9 +29,13 @@ paper set out to show. @audit has its details.
 To isolate the rule, we also let five optimisers minimise one objective from one start.
 #finding(("59": "holds"))[
   There, fractional descent needs no further optimiser, as the authors say. Its median distance is #ours(on-one("adam", "10")) times Adam's at 10 gradients, and
-  #ours(on-one("adam", "100")) times at 100. So is plain gradient descent nearly enough, once its rate is tuned: the ratios to that are #ours(on-one("gd", "10")) and #ours(on-one("gd", "100")).]
+  #ours(on-one("adam", "100")) times at 100. Beside plain gradient descent at a tuned rate, the ratios are #ours(on-one("gd", "10")) and #ours(on-one("gd", "100")).]
 #finding(("60b": "fails"))[
   Its greater success than CW's does not carry over. At 100 gradients, its success less Adam's is
-  #with-interval("success optimised mnist fractional 100 minus success optimised mnist adam 100") points. The advantage in the paper's table thus seems to come from
-  how the two attacks were set up, and not from the fractional step.]
-#finding(("62": "holds"))[As a check on our tuning, none of CW, FOGDM and GSDM does worse with a tuned $c$ than with the fixed one of this comparison.]
+  #with-interval("success optimised mnist fractional 100 minus success optimised mnist adam 100") points, though neither was tuned for success. The advantage in the paper's table thus seems to come from
+  how the two attacks were set up.]
+#summary(("62": "holds"))[As a check on our tuning, none of CW, FOGDM and GSDM does worse with a tuned $c$ than with the fixed one of this comparison.]
+#summary(("62": "fails"))[
+  This comparison also checks our tuner, since its settings lie within the ranges of the first, and it shows that the tuner can miss. At 10 gradients, the median distance
+  with every setting tuned is #ours("median_l2 tuned mnist fogdm 10 over median_l2 optimised mnist fractional 10") times that with a fixed $c$ for FOGDM, and
+  #ours("median_l2 tuned mnist cw 10 over median_l2 optimised mnist adam 10") times for CW. Where that is above 1, the gap in @overview_budgets is overstated by as much.~#tag("62")]

@@ -31,8 +31,9 @@ per cent may be a gap in tuning. We score by the median L2 distance, which does 
 #summary(("27a": "holds", "28a": "holds", "12a": "holds"))[
   Tan and Pu's experiments on the toy problem and on digits can be repeated, thanks to their code, and give what they report.]
 #summary(("38b": "fails"))[
-  What does not survive is the ranking drawn from them. Their baselines ran with handicaps, and FOGDM does not lead once those are removed.]
-#summary(("61": "holds"))[Their simpler idea, descent by the sign alone, is the one that pays when gradients are few.]
+  What does not survive is the ranking drawn from them. All five attacks ran with handicaps, and once those are removed FOGDM does not lead.]
+#summary(("59": "holds"))[It is a sound optimiser all the same, and close to Adam.]
+#summary(("61a": "holds"))[Their simpler idea, descent by the sign alone, is the one that pays when gradients are very few.]
 
 #summary(("39": met, "41": met, "45a": met))[
   The numbers of Mohandas et al. on CIFAR-10, their zeros included, come out of a recipe that we could only infer.]

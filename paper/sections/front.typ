@@ -44,7 +44,7 @@
   #summary(("38b": "fails"))[
     Once every attack is corrected and equally tuned, FOGDM is not the most effective: at 100 gradients its changes are
     #ours("median_l2 tuned mnist fogdm 100 over median_l2 tuned mnist best_baseline 100") times those of the best baseline.]
-  #summary(("61": "holds"))[
+  #summary(("61a": "holds"))[
     GSDM does better than its authors claim: on a budget of 10 gradients, its changes are
     #ours("median_l2 tuned mnist gsdm 10 over median_l2 tuned mnist best_baseline 10") times the best baseline's.]
   #summary(("18": "holds"))[

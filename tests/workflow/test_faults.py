@@ -140,7 +140,7 @@ def test_a_run_that_fills_the_disk_ends_the_same_once_there_is_room(unbroken, sm
     ballast.write_bytes(bytes(shutil.disk_usage(small_disk).free - 3_700_000))
     assert "No space left on device" in project.run(TABLE, fails=True)
     ballast.unlink()
-    assert "resuming after epoch 1" in project.run(TABLE)
+    assert "resuming after epoch 1" in project.run(TABLE, "-p")
     assert_same_results(project, unbroken, TABLE)
 
 

@@ -29,7 +29,7 @@ def test_they_run_and_an_edit_reruns_only_its_own_job(tmp_path, monkeypatch):
         settings = merge(yaml.safe_load((examples / name).read_bytes()), settings)
     runpy.run_path("examples/own_model.py", run_name="__main__")
     project = Checkout(tmp_path, **settings)
-    output = project.run(VICTIM, WARM)
+    output = project.run(VICTIM, WARM, "-p")
     assert "the model is right on 9" in output
     record = read_record(tmp_path / WARM)
     assert (record.passes, record.settings["threat"]["radius"]) == (2, 4 / 255)

@@ -124,6 +124,8 @@ def test_an_attacks_setting_reruns_it_and_what_shows_it(project):
         "tables/audit_mnist_ways",
         "tables/audit_mnist_retrained",
         "figures/fogdm_figure9",
+        "figures/overview_reproduced",
+        "figures/overview_corrected",
         "claims",
         "paper",
     }
