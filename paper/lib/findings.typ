@@ -18,7 +18,7 @@
 #let theirs(quantity) = quoted(quantity).at(2)
 #let with-interval(quantity) = [#ours(quantity)#if quoted(quantity).at(1) != "" [~#text(0.88em, fill: grey, quoted(quantity).at(1).replace(" ", "\u{a0}"))]]
 
-#let tag(key) = {
+#let tag(key) = if key in ledger.claims {
   let claim = ledger.claims.at(key)
   link(anchor(claim), box(height: 6pt, baseline: 0pt, align(horizon, stack(dir: ltr, spacing: 1.5pt, badge(claim, size: 8.5pt), text(8pt, fill: grey, key)))))
 }

@@ -81,7 +81,6 @@
     "43b": [a lead of #ours("accuracy trained cifar100 mirp minus accuracy trained cifar100 pgd") points],
     "45a": [#ours("accuracy trained cifar10 momentum")% is left],
     "52a": [#ours("seconds trained cifar10 mirp over seconds trained cifar10 pgd") of the time],
-    "54": [#ours("passes trained cifar10 mirp") backward passes, against 1],
   ),
 )
 #block(breakable: false, above: 1.2em)[

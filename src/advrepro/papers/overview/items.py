@@ -33,7 +33,8 @@ def items(config: Config, others: Mapping[str, Item]) -> Iterator[Item]:
         name="overview_corrected",
         title="What correcting each attack does",
         guide="An arrow runs from an attack as the authors’ code has it to the same attack in "
-        "correct form and tuned. The first is hollow, and the lower left is best.",
+        "correct form. The first is hollow, and the lower left is best. The second is tuned for "
+        "its median distance, so it may give up on the hardest images.",
         draw=f"{HERE}.attacks.draw_corrections",
     )
     yield from overview(
