@@ -622,7 +622,7 @@ claims:
     letter: b
     kind: question
     group: mnist
-    claim: It does so with 20 gradients too.
+    claim: With 20 gradients, GSDM still finds smaller changes than those three.
     checks:
       - {<<: *gsdm_leads, each: {budget 20: 20}}
 

@@ -22,7 +22,7 @@ rate suits both coordinates. @fogdm redraws its five figures.
   ends in the small swing of @cycle, so it reaches a loss of $10^(-8)$ later, in #ours("tuned_steps=1e-8 descents fogdm") steps to
   #ours("tuned_steps=1e-8 descents gd"). For an attack, which needs no precision, the first is what counts.]
 #finding(("13": "fails", "7": "calibrated"))[
-  The paper's picture of FOGDM as more even than GSDM depends on its second starting point, which is not given. We get
+  The paper's picture of FOGDM as more even than GSDM depends on its second starting point, which the figure does not give. We get
   that picture from a start that we fitted, with an unevenness of #ours("unevenness figure 3c"), and not from the start of its Algorithm 1,
   which gives #ours("unevenness descents fogdm").]
 
