@@ -120,7 +120,7 @@ def evaluate(
         if gradients > BRIEF:
             first.check_closely()
         aim = getattr(attack, "target", None) if targets is None else targets.to(labels)
-        dtypes = worth_trying(first, attack, gradients, precision)
+        dtypes = worth_trying(first, attack, len(images), precision)
         target = Target(first, len(images), dtypes, compile, batch_size, aim is not None, journal)
         try:
             outcome = _attack_in_pools(target, first, images, labels, attack, seed, aim)

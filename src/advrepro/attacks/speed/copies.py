@@ -23,18 +23,20 @@ def most_gradients(attack: object, images: int) -> float:
     return images * getattr(attack, "steps", math.inf) * attack.gradients_per_step
 
 
-def repays(first: FirstPass, gradients: float) -> bool:
+def repays(first: FirstPass, gradients: float, rough_steps: float) -> bool:
     """Whether this many gradients save a CPU more than a copy costs, going by their sizes.
 
     A clock would choose better, but then two equal calls could round differently.
     """
     weights = sum(weight.nbytes for weight in first.network.parameters())
     layers = sum(1 for _ in first.network.modules())
-    return (gradients - TRIAL_COST) * first.bytes_each > WEIGHT_COST * weights + LAYER_COST * layers
+    # Every step also reads the weights, which in bfloat16 are half the size.
+    saved = (gradients - TRIAL_COST) * first.bytes_each + rough_steps * 2 * weights
+    return saved > WEIGHT_COST * weights + LAYER_COST * layers
 
 
 def worth_trying(
-    first: FirstPass, attack: object, gradients: float, precision: Precision
+    first: FirstPass, attack: object, images: int, precision: Precision
 ) -> list[torch.dtype]:
     """The precisions to make a copy in, until one gives the model's answers."""
     device, full = first.pixels.device, first.pixels.dtype
@@ -45,11 +47,12 @@ def worth_trying(
         return [torch.float16]
     if device.type != "cpu":
         return [full]
-    if not repays(first, gradients):
+    allowed = precision == "auto" and getattr(attack, "takes_rough_gradients", False)
+    rough = allowed and full == torch.float32 and has_bfloat16(device) and _gains_by_bfloat16(first)
+    steps = most_gradients(attack, 1)
+    if not repays(first, images * steps, steps if rough else 0):
         return []
-    rough = precision == "auto" and getattr(attack, "takes_rough_gradients", False)
-    gains = full == torch.float32 and has_bfloat16(device) and _gains_by_bfloat16(first)
-    return [torch.bfloat16, full] if rough and gains else [full]
+    return [torch.bfloat16, full] if rough else [full]
 
 
 def _gains_by_bfloat16(first: FirstPass) -> bool:
