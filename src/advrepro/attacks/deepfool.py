@@ -50,7 +50,7 @@ class DeepFool(DeepFoolSettings):
         return adversarial
 
     def _step(self, target: Target, walk: Walk) -> Walk:
-        logits, (_, pullback) = walk.logits, target.linearise(walk.point)
+        logits, (_, pullback) = walk.logits, target.linearise(walk.point, reused=True)
         slack = target.slack(logits)
         nearest = Boundary(torch.full_like(slack, torch.inf), torch.zeros_like(walk.point))
         for rival in walk.rivals.unbind(1):

@@ -178,7 +178,7 @@ def _attack_in_pools(
         rows = slice(first, first + pool)
         pixels = images[rows].to(target.device, memory_format=target.layout, copy=True)
         known = len(tried.logits) == len(images)
-        logits = tried.logits.detach()[rows] if known else target.judge(pixels)
+        logits = tried.logits[rows] if known else target.judge(pixels)
         check_finite(logits, first)
         clean[rows] = logits.argmax(1)
         sources = Sources(pixels, classes[rows].to(target.device), logits)

@@ -76,7 +76,8 @@ class Target:
             self.least_magnitude = _usual_magnitude(self.given, image) if first.classes == 2 else 0
         # Most attacks begin at the images, where a small call's first pass has already been.
         reusable = len(first.pixels) == count and not (copied or compile) and device.type == "cpu"
-        self._first_pass = (first.pixels, first.logits) if reusable else None
+        self._first_pass = (first.pixels, first.graph) if reusable else None
+        del first.graph
         # bfloat16 is good for a direction, but an answer that counts is then the model's own.
         self._exact_dtype = image.dtype if self.rough else self.dtype
 
@@ -123,15 +124,18 @@ class Target:
         """`function`, compiled to a few kernels if this target compiles."""
         return self._stepper.fuse(function)
 
-    def linearise(self, batch: Tensor) -> tuple[Tensor, Pullback]:
-        """One forward pass, shared by any number of backward passes. For use inside a step."""
+    def linearise(self, batch: Tensor, reused: bool = False) -> tuple[Tensor, Pullback]:
+        """A forward pass, for one backward pass or, if `reused`, for any number. For use in a step.
+
+        One alone frees each activation as it goes, and later gradients reuse that memory.
+        """
         kept, self._first_pass = self._first_pass, None
         batch, logits = kept if kept and torch.equal(kept[0], batch) else self._forward(batch)
 
         def pullback(slope: Tensor) -> Tensor:
             scaled, unit = self.fuse(Target._scale)(self, slope)
             # Given the slope itself, autograd would first spend a second on importing sympy.
-            (gradient,) = torch.autograd.grad((logits * scaled).sum(), batch, retain_graph=True)
+            (gradient,) = torch.autograd.grad((logits * scaled).sum(), batch, retain_graph=reused)
             return self.fuse(Target._unscale)(self, gradient, slope, unit)
 
         return logits.detach(), pullback

@@ -49,14 +49,15 @@ class FirstPass:
         self._blamed = partial(blaming, f"On images of shape {tuple(images.shape[1:])}, the model")
         self.checked_closely, before = False, _generator_states(images.device)
         with self._blamed(), kept_for_backward() as kept:
-            self.logits = self.network(self.pixels)
+            self.graph = self.network(self.pixels)  # the logits, until an attack takes or drops it
+        self.logits = self.graph.detach()
         self.bytes_each = sum(kept.values()) // len(images) + 4 * images[0].nbytes
         self.classes = self.logits.shape[1]
         check_finite(self.logits)
         _check_labels(labels, self.classes)
-        _check_not_squashed(self.logits)
+        _check_not_squashed(self.graph)
         drew = _generator_states(images.device) != before
-        if drew or not self.logits.requires_grad or (self.logits == MASKED).any():
+        if drew or not self.graph.requires_grad or (self.logits == MASKED).any():
             self.check_closely()
 
     def compare(self, logits: Tensor) -> None:
@@ -69,10 +70,11 @@ class FirstPass:
             return
         self.checked_closely = True
         with self._blamed():
-            _check_gradient(self.logits, self.pixels)
+            first = self.pixels[:1]
+            _check_gradient(self.network(first), first)
             with torch.no_grad():
                 _check_not_random(self.network, self.pixels, self.logits)
-                _check_batch_plays_no_part(self.network, self.pixels[:1])
+                _check_batch_plays_no_part(self.network, first)
 
 
 def check_finite(logits: Tensor, first: int = 0) -> None:
@@ -136,9 +138,7 @@ def _last_steps(node: Any, seen: set[Any]) -> Iterator[str | None]:
 def _check_gradient(logits: Tensor, pixels: Tensor) -> None:
     gradient = None
     if logits.requires_grad:
-        (gradient,) = torch.autograd.grad(
-            logits.sum(), pixels, retain_graph=True, allow_unused=True
-        )
+        (gradient,) = torch.autograd.grad(logits.sum(), pixels, allow_unused=True)
     if gradient is None:
         raise InputError(
             "No gradient reaches the model's input. Look for .detach(), torch.no_grad() or a "
