@@ -56,7 +56,7 @@ def estimate(watch: Watch) -> Iterator[str]:
     if not (tasks := list(watch.tasks().values())):
         yield "Nothing is to be run."
         return
-    device, cores = pick_device(watch.config.device), watch.workflow.cores
+    device, cores = pick_device(watch.config.device), watch.cores
     torch.set_num_threads(1)  # jobs are weighed in the seconds of one core
     subjects = {task.subject.key: task.subject for task in tasks if task.subject}
     paces = {key: measure_pace(subject, device) for key, subject in subjects.items()}

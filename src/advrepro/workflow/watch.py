@@ -33,6 +33,12 @@ class Watch:
         totals = self.workflow.global_resources
         return int(totals["gpu"].value) if "gpu" in totals and self.config.device != "cpu" else 0
 
+    @property
+    def cores(self) -> int:
+        """A cluster has no total, so each job that may run at once counts as one."""
+        given = self.workflow.resource_settings
+        return given.cores or given.nodes or 1
+
     def jobs(self) -> dict[int, Any]:
         return {job.jobid: job for job in self.workflow.dag.needrun_jobs(exclude_finished=False)}
 
@@ -47,9 +53,7 @@ class Watch:
         if here and not gpus.visible():
             start_warm_process()
         if self.quiet:
-            self.progress = progress.Progress(
-                self.jobs(), self.tasks(), self.workflow.cores, self.gpus
-            )
+            self.progress = progress.Progress(self.jobs(), self.tasks(), self.cores, self.gpus)
             self.progress.start()
 
     def finish(self, last_words: str = "") -> None:
