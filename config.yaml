@@ -283,7 +283,7 @@ scales:
     mnist:
       data: {source: digits}
       network: {weights: random}
-      recipe: {epochs: 6, rate: 0.03, momentum: 0.9}
+      recipe: {epochs: 10, rate: 0.01, momentum: 0.9}
       sample: {images: 100}
     cifar10: &demo_cifar
       data: {source: digits}
