@@ -20,4 +20,5 @@ fast_training:
     bfloat16: true
   radius: 8/255
   methods: [mirp, fgsm, n_fgsm, atta, fgsm_mep, nuat, ortho_fgsm, mirp_muon]
+  repeat: {methods: [mirp, ortho_fgsm], seeds: [0, 1, 2]}
   evaluation: {images: 2000, steps: 20, restarts: 1}

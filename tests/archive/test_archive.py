@@ -67,11 +67,15 @@ def test_an_experiment_of_ones_own_is_kept_with_its_table(checkout):
     recipe = {"optimiser": "sgd", "epochs": 2, "batch_size": 8, "rate": 0.1}
     mine = {"data": {"source": "digits"}, "network": {"architecture": "convnet"}, "recipe": recipe}
     mine |= {"title": "Quick ones", "radius": 0.1, "methods": ["mirp", "fgsm", "ortho_fgsm"]}
+    mine["repeat"] = {"methods": ["mirp", "ortho_fgsm"], "seeds": [0, 1]}
     Path("mine.yaml").write_text(yaml.safe_dump({"quick": mine}))
     MadeUp(configured(quick=mine), Path("results/demo")).make("quick/mirp/*", "quick/ortho*")
     archive.add("mine", "demo", Path("mine.yaml"))
     table = pd.read_csv(archive.KEPT / "mine/tables/quick.csv")
     assert set(table.method) == {"mirp", "ortho_fgsm"} and "accuracy_sieve" in set(table.metric)
+    assert "sieve_difference" in set(
+        pd.read_csv(archive.KEPT / "mine/tables/quick_seeds.csv").metric
+    )
     section = archive.PAGE.read_text().split("## Quick ones")[1]
     assert "| FGSM, random start | not run" in section and "--configfile mine.yaml" in section
 

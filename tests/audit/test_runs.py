@@ -81,7 +81,7 @@ def test_the_plan_follows_the_config():
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ("audit: {seeds: [1, 1]}", "seeds lists a value twice"),
+        ("audit: {seeds: [1, 1]}", "seeds: a value is listed twice"),
         ("audit: {training: {cifar10: [mrip]}}", "audit.training.cifar10: mrip is not among"),
         ("audit: {held_out: {data: {sise: 9}}}", "audit.held_out.data.sise"),
         ("audit: {mnist: {tune: {mine: {rate: [1, 2]}}}}", "tune.mine: is not among"),

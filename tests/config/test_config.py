@@ -85,7 +85,7 @@ def test_values_mean_what_was_typed_even_as_strings():
         ("tables: {mirp_table1: [mirp]}", "mirp_table1: takes `key: value`.*experiment, methods"),
         ("methods: {mirp: null, mirp_decay_0.6: null}", "mirp_table4.methods: needs at least one"),
         ("data_dir: ~no-such-user/data", "data_dir: names no user's home"),
-        ("training_seeds: [1, 1]", "training_seeds: a seed is listed twice"),
+        ("training_seeds: [1, 1]", "training_seeds: a value is listed twice"),
     ],
 )
 def test_a_mistake_is_named(settings, message):

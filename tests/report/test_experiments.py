@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 from made_up_runs import PAPER, MadeUp, configured, drawn, item_of
 from PIL import Image
+from scipy.stats import ttest_rel
 
 from advrepro.core.errors import InputError
 from advrepro.data.prepare import prepare
@@ -125,6 +126,29 @@ def test_each_method_is_a_row_with_a_mean_over_the_seeds(tmp_path):
         assert found == pytest.approx((pgd, fgsm))
 
 
+def test_repeated_methods_get_a_table_of_their_own_with_paired_differences(tmp_path):
+    repeat = {"methods": ["pgd", "n_fgsm"], "seeds": [0, 1, 2]}
+    _, first = build(tmp_path, TRAINED | {"repeat": repeat})
+    trained = {x.name: len(list(x.iterdir())) for x in (tmp_path / "runs/birds").iterdir()}
+    assert trained == {"mirp": 1, "n_fgsm": 3, "pgd": 3}
+    assert set(first.seeds) == {1} and not first.metric.str.contains("difference").any()
+    numbers = read_table(tmp_path / "tables/birds_seeds.csv").set_index(["method", "metric"])
+    ours, theirs = (
+        [accuracy(file, "sieve") for file in sorted(tmp_path.glob(f"runs/birds/{x}/*/rob*.csv"))]
+        for x in ("n_fgsm", "pgd")
+    )
+    found = numbers.loc["n_fgsm", "sieve_difference"]
+    assert (found.low, found.high) == pytest.approx(ttest_rel(ours, theirs).confidence_interval())
+    assert ("pgd", "sieve_difference") not in numbers.index
+    assert "from PGD-7, paired" in (tmp_path / "tables/birds_seeds.html").read_text("utf-8")
+
+
+def test_a_swept_method_is_repeated_at_each_of_its_values():
+    birds = TRAINED | {"repeat": {"methods": ["mirp"], "seeds": [1, 2]}}
+    config = configured(birds=birds, methods={"mirp": {"decay": [0.1, 0.6]}})
+    assert list(item_of("birds_seeds", config).titles) == ["mirp", "mirp_decay_0.6"]
+
+
 @pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs poppler's pdftotext")
 @pytest.mark.parametrize("experiment", [COMPARED, TRAINED], ids=["compared", "trained"])
 def test_the_pdf_borrows_nothing_from_the_papers(tmp_path, experiment):
@@ -169,6 +193,8 @@ def test_a_papers_experiment_is_an_ordinary_one():
         ({"birds": COMPARED | {"network": {"architecture": "lenet"}}}, "either `network` or"),
         ({"birds": {key: COMPARED[key] for key in ("data", "networks", "attacks")}}, "recipe"),
         ({"birds": TRAINED | {"methods": ["mrip"]}}, "birds.methods: mrip is not among"),
+        ({"birds": TRAINED | {"repeat": {"methods": ["x"], "seeds": [1]}}}, "repeat.methods: x is"),
+        ({"birds": TRAINED | {"repeat": {"methods": ["mirp"], "seeds": [1, 1]}}}, "seeds: a value"),
         ({"birds": {key: x for key, x in TRAINED.items() if key != "radius"}}, "need a radius"),
     ],
 )

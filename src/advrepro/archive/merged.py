@@ -39,6 +39,6 @@ def merge(root: Path, folder: Path) -> list[Item]:
     copies = tuple(name for name, kept in chosen.items() if name in kept.manifest.copies)
     items = [item.of_copies(copies) for item in report_items(paper_config()).values()]
     for name, kept in chosen.items():
-        for table in (item for item in kept.items if item.name == name):
-            items += [table, *training_figures(table)]
+        tables = [x for x in kept.items if not x.paper and experiment_of(x.locations[0]) == name]
+        items += [*tables, *training_figures(tables[0])] if tables else []
     return [found for item in items if (found := item.as_far_as(Kept(folder).has))]

@@ -5,7 +5,6 @@ import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import islice
 from pathlib import Path
 
 import pandas as pd
@@ -19,7 +18,7 @@ from advrepro.core.errors import InputError
 from advrepro.core.paths import without_folders
 from advrepro.papers.catalogue import all_ledger_runs, papers_items, report_items, report_runs
 from advrepro.papers.ledger import ledger
-from advrepro.report.experiment_items import experiment_items, experiment_table
+from advrepro.report.experiment_items import MEASURE, experiment_items, experiment_table
 from advrepro.report.items import Entry, Item
 from advrepro.report.tabulate import tabulate
 
@@ -114,7 +113,8 @@ def keep(config: Config, configfile: Path | None, folder: Path, copies: Sequence
     own = [
         item
         for name in sorted(config.experiments.keys() - PAPERS_EXPERIMENTS.keys())
-        for item in islice(experiment_items(config, name), 1)  # its table
+        for item in experiment_items(config, name)
+        if item.measure == MEASURE and not item.draw
     ]
     planned = [*report_runs(config), *(each for item in own for each in item.locations)]
     records = [x for each in planned if (x := results / f"{each}.json").exists()]

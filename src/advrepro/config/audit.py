@@ -1,10 +1,21 @@
 """How large the audit is. What it runs is fixed in audit/protocol.yaml."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field
 
-from advrepro.core.fields import Count, CountOrAll, Name, Positive, Seeds, Settings, Steps, Whole
+from advrepro.core.fields import (
+    Count,
+    CountOrAll,
+    Distinct,
+    Name,
+    Names,
+    Positive,
+    Seeds,
+    Settings,
+    Steps,
+    Whole,
+)
 
 
 def _check_range(ends: tuple[float, float]) -> tuple[float, float]:
@@ -18,7 +29,8 @@ Range = Annotated[tuple[Positive, Positive], AfterValidator(_check_range)]
 
 class AttackAudit(Settings):
     images: Count  # held-out images, attacked at each budget and in each of the three ways
-    budgets: Annotated[tuple[Steps, ...], Field(min_length=1, max_length=20)]  # gradients an image
+    # Gradients an image.
+    budgets: Annotated[tuple[Steps, ...], Field(min_length=1, max_length=20), Distinct]
     tuning_images: Count  # other held-out images, on which each attack is tuned for each budget
     trials: Annotated[Whole, Field(gt=0, le=10_000)]  # settings that each attack may try on them
     study_images: CountOrAll = None  # a cap on the images of each study of a single claim
@@ -34,16 +46,6 @@ class Audit(Settings):
     held_out: dict[str, Any] = Field(default_factory=dict)  # merged over `pets`, for a test split
     order_images: Count = 50  # each attacked at every order of Figure 7
     retrained_lenets: Annotated[Whole, Field(ge=0, le=100)] = 0
-    training: dict[Literal["cifar10", "cifar100"], tuple[Name, ...]] = Field(default_factory=dict)
+    training: dict[Literal["cifar10", "cifar100"], Names] = Field(default_factory=dict)
     seeds: Seeds = (0,)
     autoattack: bool = False  # on every network of `training`
-
-    @model_validator(mode="after")
-    def _lists_must_not_repeat(self) -> Self:
-        lists: dict[str, tuple[object, ...]] = {"seeds": self.seeds}
-        lists |= {f"training.{name}": methods for name, methods in self.training.items()}
-        lists |= {f"{n}.budgets": x.budgets for n in ("mnist", "pets") if (x := getattr(self, n))}
-        for key, values in lists.items():
-            if len(set(values)) < len(values):
-                raise ValueError(f"{key} lists a value twice")
-        return self

@@ -5,7 +5,16 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from advrepro.attacks.settings import AttackSettings
-from advrepro.core.fields import CountOrAll, Name, NonNegative, Norm, Settings, check_pixel_scale
+from advrepro.core.fields import (
+    CountOrAll,
+    Name,
+    Names,
+    NonNegative,
+    Norm,
+    Seeds,
+    Settings,
+    check_pixel_scale,
+)
 from advrepro.data.settings import ANY_CLASS, DataSettings
 from advrepro.models.settings import Network
 from advrepro.training.settings import Check, Recipe
@@ -20,6 +29,13 @@ class Sample(Settings):
     shown: Annotated[tuple[str, ...], Field(min_length=1, max_length=100)] = (ANY_CLASS,)
 
 
+class Repeat(Settings):
+    """The few methods that are worth more seeds than the rest."""
+
+    methods: Annotated[Names, Field(min_length=1)]
+    seeds: Seeds
+
+
 class Experiment(Settings):
     title: str = Field(default="", exclude=True)
     data: DataSettings
@@ -30,7 +46,8 @@ class Experiment(Settings):
     attacks: dict[Name, AttackSettings] = Field(default_factory=dict)
     transfer: Name | None = None  # the attack whose images every network is shown
     # Adversarial training.
-    methods: tuple[Name, ...] = ()
+    methods: Names = ()
+    repeat: Repeat | None = None
     norm: Norm = "linf"
     radius: NonNegative | None = None
     probe: Check | None = None  # after each epoch; logged, and never used to choose anything
@@ -68,12 +85,10 @@ class Experiment(Settings):
     def _must_be_complete(self) -> Self:
         if bool(self.network) == bool(self.networks):
             raise ValueError("needs either `network` or, for a row each, `networks`")
-        if not self.is_robust and (self.methods or self.probe or self.evaluation):
-            raise ValueError("methods, probe and evaluation need a radius, such as 8/255")
+        if not self.is_robust and (self.methods or self.repeat or self.probe or self.evaluation):
+            raise ValueError("methods, repeat, probe and evaluation need a radius, such as 8/255")
         if not (self.is_robust or self.attacks):
             raise ValueError("attacks: needs at least one entry, or give methods and a radius")
-        if len(set(self.methods)) < len(self.methods):
-            raise ValueError("methods: one is listed twice")
         if self.trains and self.data.test_share == 1:
             raise ValueError("data.test_share: 1 would test a network on its training images")
         if self.trains and self.recipe is None:

@@ -53,7 +53,8 @@ def _with_rows_listed(settings: Nested, swept: sweeps.RowNames, removed: list[st
     """Wherever methods are listed, put a swept one's rows, and leave out a removed one."""
     for keys, names in list(leaves(settings)):
         in_audit = keys[:2] == ("audit", "training")
-        in_table = keys[-1] == "methods" and len(keys) == (3 if keys[0] == "tables" else 2)
+        deeper = keys[0] == "tables" or keys[1:2] == ("repeat",)
+        in_table = keys[-1] == "methods" and len(keys) == (3 if deeper else 2)
         if (in_audit or in_table) and isinstance(names, list):
             rows: list[object] = []
             for name in names:

@@ -137,6 +137,13 @@ class Config(Settings):
         )
         return self.experiment(name).methods or tuple(dict.fromkeys(shown))
 
+    def trainings_of(self, name: str) -> list[tuple[str, int]]:
+        """Each method and seed that an experiment is trained with."""
+        pairs = list(product(self.methods_of(name), self.training_seeds))
+        if repeat := self.experiment(name).repeat:
+            pairs += product(repeat.methods, repeat.seeds)
+        return list(dict.fromkeys(pairs))
+
     def experiment(self, name: str) -> Experiment:
         """One of the config's, or one that the audit derives from those."""
         if name == HELD_OUT:
@@ -154,7 +161,7 @@ class Config(Settings):
 
     def _trains_with(self, name: str, method: str) -> bool:
         audited = {str(key): each for key, each in self.audit.training.items()}.get(name, ())
-        return method in (*self.methods_of(name), *audited)
+        return method in (*dict(self.trainings_of(name)), *audited)
 
     def victim_seed(self, name: str) -> int:
         number = int(name.removeprefix(RETRAINED)) if name.startswith(RETRAINED) else 0
@@ -200,6 +207,8 @@ class Config(Settings):
         lists["autoattack.methods"] = self.autoattack.methods
         lists |= {f"audit.training.{name}": each for name, each in self.audit.training.items()}
         lists |= {f"{name}.methods": each.methods for name, each in self.experiments.items()}
+        repeats = {name: each.repeat for name, each in self.experiments.items() if each.repeat}
+        lists |= {f"{name}.repeat.methods": each.methods for name, each in repeats.items()}
         for key, methods in lists.items():
             if unknown := set(methods) - set(self.methods):
                 raise ValueError(
@@ -215,8 +224,6 @@ class Config(Settings):
                 "pets.attacks.fogdm: cannot be removed or change its kind, because Figures 7 and 8 "
                 "start from it"
             )
-        if len(set(self.training_seeds)) < len(self.training_seeds):
-            raise ValueError("training_seeds: a seed is listed twice")
         return self
 
     @model_validator(mode="after")

@@ -132,6 +132,13 @@ def check_reach(steps: int, step: float) -> None:
         )
 
 
+def _refuse_repeats(values: tuple[object, ...]) -> tuple[object, ...]:
+    if len(set(values)) < len(values):
+        raise ValueError("a value is listed twice")
+    return values
+
+
+Distinct = AfterValidator(_refuse_repeats)
 Real = Annotated[float, BeforeValidator(_read_number)]
 Positive = Annotated[Real, Field(gt=0)]
 NonNegative = Annotated[Real, Field(ge=0)]
@@ -147,10 +154,11 @@ CountOrAll = Annotated[Count | None, BeforeValidator(_read_images)]
 Steps = Annotated[Whole, Field(gt=0, le=100_000)]
 Repeats = Annotated[Whole, Field(gt=0, le=1000)]
 Seed = Annotated[Whole, Field(ge=0, lt=2**32)]
-Seeds = Annotated[tuple[Seed, ...], Field(min_length=1, max_length=100)]
+Seeds = Annotated[tuple[Seed, ...], Field(min_length=1, max_length=100), Distinct]
 
 # Becomes part of a file name.
 Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_.-]*$", max_length=200)]
+Names = Annotated[tuple[Name, ...], Distinct]
 Folder = Annotated[Path, BeforeValidator(_read_folder)]
 
 Norm = Literal["linf", "l2"]

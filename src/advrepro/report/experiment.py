@@ -19,15 +19,20 @@ from advrepro.report import captions
 from advrepro.report.experiment_items import attack_location
 from advrepro.report.items import CLEAN, PASSES, SIEVE, Column, Entry, Item
 from advrepro.report.listing import flatten
-from advrepro.report.measures import Measured, seed_flags, seed_runs, trainings
+from advrepro.report.measures import Measured, paired, seed_flags, seed_runs, trainings
 from advrepro.report.tables import Cell, Display, Number, Row, cells, intervals_of
 from advrepro.runs import layout
 from advrepro.runs.kinds import Attack, Victim
 from advrepro.runs.results import Evaluated, Result
 
 ACCURACY = Column("", "accuracy")
-OF_TRAINING = [Column("PGD", "accuracy_strict"), SIEVE._replace(heading="Sieve")]
-OF_TRAINING += [
+# For each difference from the first method, the column of predictions that it scores.
+DIFFERENCES = {"clean_difference": "clean", "sieve_difference": "sieve"}
+OF_TRAINING = [
+    Column("Clean, difference", "clean_difference"),
+    Column("PGD", "accuracy_strict"),
+    SIEVE._replace(heading="Sieve"),
+    Column("Sieve, difference", "sieve_difference"),
     Column("Best epoch, number", "best_epoch"),
     Column("Best epoch, clean", "best_clean_accuracy", interval=False),
     Column("Best epoch, Sieve", "best_accuracy_sieve"),
@@ -74,6 +79,7 @@ def measure(item: Item, results: Path) -> Iterator[Measured]:
         key: dict[str, str | int] = {"network": _network_key(entry, trained[0])}
         if item.seeds:
             (line,) = trainings(item.only(entry), results)
+            line = replace(line, estimates=line.estimates | _differences(item, entry, results))
             yield replace(line, key=key | ({"attack": ""} if item.attacks else {}))
         for attack in item.attacks:
             runs = attack_runs(item, entry, attack, results)
@@ -84,6 +90,22 @@ def measure(item: Item, results: Path) -> Iterator[Measured]:
                 yield replace(line, key=key | {"attack": attack})
             else:
                 yield replace(line, entry=entry.model_copy(update={"method": attack}))
+
+
+def _references(item: Item) -> dict[str, Entry]:
+    """For each network, the first of its methods, if there are several of those and of seeds."""
+    several = len(item.seeds) > 1 and len(item.titles) > 1
+    return {entry.experiment: entry for entry in reversed(item.entries) if several}
+
+
+def _differences(item: Item, entry: Entry, results: Path) -> dict[str, Estimate]:
+    if (reference := _references(item).get(entry.experiment, entry)) == entry:
+        return {}
+    ours, theirs = (
+        [run.rows for run in runs_of(item, each, layout.ROBUSTNESS, results)]
+        for each in (entry, reference)
+    )
+    return paired(ours, theirs, DIFFERENCES)
 
 
 def a_row_for_each_network(item: Item, table: pd.DataFrame) -> Display:
@@ -136,7 +158,8 @@ def caption(item: Item, results: Path) -> str:
             "Seconds and passes are those of training. "
             f"{captions.training_times(item, results)}"
         )
-    if item.seeds and not item.draw:
+        if titles := [entry.title for entry in _references(item).values()]:
+            text += f" A difference is in points from {some_of(titles[::-1])}, paired by seed."
         text += _own_recipes(item, results, trained)
     runs = {key: attack_runs(item, item.entries[0], key, results)[0] for key in item.attacks}
     if runs:

@@ -5,23 +5,29 @@ from collections.abc import Iterator
 from advrepro.attacks.settings import title_of
 from advrepro.config.experiment import Experiment
 from advrepro.config.schema import Config, Scale
+from advrepro.core.text import counted
 from advrepro.report.items import Entry, Item, method_entries
 from advrepro.runs import layout
 from advrepro.runs.plan import folder_of
 
 HERE = "advrepro.report.experiment"
+MEASURE = f"{HERE}.measure"
 
 
 def experiment_items(config: Config, name: str) -> Iterator[Item]:
     """Its table first."""
     experiment = config.experiment(name)
-    if not (entries := tuple(_entries(config, name))):
+    if not (entries := tuple(_entries(config, name, config.methods_of(name)))):
         return
     robust = experiment.is_robust
     attacks = {key: title_of(key, each.title) for key, each in experiment.attacks.items()}
     seeds = config.training_seeds if robust else ()
     table = experiment_table(name, experiment.title, config.scale, entries, seeds, attacks)
     yield table
+    if repeat := experiment.repeat:
+        entries = tuple(_entries(config, name, repeat.methods))
+        title = f"{table.title}, over {counted(len(repeat.seeds), 'seed')}"
+        yield experiment_table(f"{name}_seeds", title, config.scale, entries, repeat.seeds, attacks)
     if swept := _swept_by_radius(experiment):
         yield table.model_copy(
             update={
@@ -67,7 +73,7 @@ def experiment_table(
         guide="Per cent of the images that keep their label, before any attack and under each.",
         runs=(*trained, *(attack_location(key, bool(seeds)) for key in attacks)),
         caption=f"{HERE}.caption",
-        measure=f"{HERE}.measure",
+        measure=MEASURE,
         arrange=f"{HERE}.a_row_for_each_network",
         scale=scale,
         entries=entries,
@@ -108,13 +114,13 @@ def attack_location(key: str, robust: bool) -> str:
     return layout.ATTACK_ON_TRAINED + key if robust else layout.ATTACK.replace("{method}", key)
 
 
-def _entries(config: Config, name: str) -> Iterator[Entry]:
+def _entries(config: Config, name: str, methods: tuple[str, ...]) -> Iterator[Entry]:
     experiment = config.experiment(name)
     for key, network in experiment.each_network.items():
         folder, title = folder_of(name, key), network.title or key
         if not experiment.is_robust:
             yield Entry(experiment=folder, method="", title=title or network.short_name)
-        for entry in method_entries(config, folder, config.methods_of(name)):
+        for entry in method_entries(config, folder, methods):
             yield entry.model_copy(update={"title": f"{title}, {entry.title}"}) if key else entry
 
 

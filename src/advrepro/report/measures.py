@@ -8,7 +8,7 @@ from statistics import fmean
 import pandas as pd
 
 from advrepro.analysis.flags import evaluation_flags, training_flags
-from advrepro.analysis.intervals import Estimate, over_seeds
+from advrepro.analysis.intervals import Estimate, difference, over_seeds
 from advrepro.analysis.metrics import accuracy, estimate, estimates
 from advrepro.data.sources import is_other_data
 from advrepro.report.items import SIEVE, Entry, Item
@@ -72,6 +72,18 @@ def seed_accuracies(samples: list[pd.DataFrame], columns: dict[str, str]) -> dic
         for metric, column in columns.items()
     }
     return {metric: over_seeds(found, most=100) for metric, found in each.items() if found}
+
+
+def paired(
+    ours: list[pd.DataFrame], theirs: list[pd.DataFrame], columns: dict[str, str]
+) -> dict[str, Estimate]:
+    """One method's accuracies less another's, seed by seed, wherever both have the column."""
+    found = {}
+    for metric, column in columns.items():
+        pairs = [x for x in zip(ours, theirs, strict=True) if all(column in rows for rows in x)]
+        if values := [[accuracy(rows, column).value for rows in pair] for pair in pairs]:
+            found[metric] = difference(*zip(*values, strict=True))
+    return found
 
 
 def attacks(item: Item, results: Path) -> Iterator[Measured]:

@@ -73,8 +73,7 @@ def runs_of(config: Config, name: str) -> Iterator[Run]:
     for network in experiment.each_network:
         trainings = [
             training(config, name, method, seed, network)
-            for method in config.methods_of(name)
-            for seed in config.training_seeds
+            for method, seed in config.trainings_of(name)
         ]
         yield from (robustness(config, trained) for trained in trainings)
         for trained in trainings if experiment.is_robust else [victim(config, name, network)]:

@@ -197,7 +197,7 @@ class Pipeline:
 
     def experiment_settings(self, name: str) -> str:
         experiment, config = self.config.experiment(name), self.config
-        methods = {key: config.methods[key] for key in config.methods_of(name)}
+        methods = {key: config.methods[key] for key, _ in config.trainings_of(name)}
         shown = {
             name: experiment,
             "methods": methods,

@@ -8,12 +8,13 @@ import numpy as np
 import pandas as pd
 
 from advrepro.analysis.flags import collapse_epoch
-from advrepro.analysis.intervals import Estimate, bootstrap, difference
+from advrepro.analysis.intervals import Estimate, bootstrap
 from advrepro.analysis.metrics import accuracy
 from advrepro.papers.audit.runs import DUEL
 from advrepro.report.items import SIEVE, Entry, Item
 from advrepro.report.measures import (
     Measured,
+    paired,
     seed_accuracies,
     seed_flags,
     seed_runs,
@@ -35,24 +36,16 @@ def over_audit_seeds(item: Item, results: Path) -> Iterator[Measured]:
     for line in trainings(item, results):
         trained = seed_runs(results, layout.TRAINING, line.entry, item.seeds)
         collapsed = sum(collapse_epoch(run) is not None for run in trained)
-        gap = _gap("difference", samples, line.entry, "wong")
-        gap |= _gap("sieve_difference", samples, line.entry, "sieve")
+        gap = _less_mirp(samples, line.entry, difference="wong", sieve_difference="sieve")
         yield replace(line, estimates=line.estimates | gap | {"collapsed": Estimate(collapsed)})
 
 
-def _gap(
-    metric: str, samples: dict[str, list[pd.DataFrame]], entry: Entry, column: str
+def _less_mirp(
+    samples: dict[str, list[pd.DataFrame]], entry: Entry, **columns: str
 ) -> dict[str, Estimate]:
-    """A method's accuracy less MIRP's, seed by seed."""
     if entry.method == REFERENCE or REFERENCE not in samples:
         return {}
-    pairs = zip(samples[entry.method], samples[REFERENCE], strict=True)
-    known = [
-        [accuracy(x, column).value for x in pair]
-        for pair in pairs
-        if all(column in x for x in pair)
-    ]
-    return {metric: difference(*zip(*known, strict=True))} if known else {}
+    return paired(samples[entry.method], samples[REFERENCE], columns)
 
 
 def beside_pgd(results: Path, entry: Entry, seeds: tuple[int, ...]) -> list[pd.DataFrame]:
@@ -71,8 +64,9 @@ def under_autoattack(item: Item, results: Path) -> Iterator[Measured]:
     samples = {entry.method: beside_pgd(results, entry, item.seeds) for entry in item.entries}
     for entry in item.entries:
         estimates = seed_accuracies(samples[entry.method], columns)
-        estimates |= _gap("pgd_difference", samples, entry, "wong")
-        estimates |= _gap("autoattack_difference", samples, entry, "predicted")
+        estimates |= _less_mirp(
+            samples, entry, pgd_difference="wong", autoattack_difference="predicted"
+        )
         trained = seed_runs(results, layout.TRAINING, entry, item.seeds)
         checks = seed_runs(results, layout.ROBUSTNESS, entry, item.seeds)
         flags = seed_flags(item.seeds, trained, checks)
