@@ -23,12 +23,29 @@ def test_fgsm_on_a_few_images_takes_one_pass_before_and_one_after(count):
     seen = []
     model = Then(MODEL, before=lambda x: seen.append(len(x)) or x)
     outcome = evaluate(model, IMAGES[:count], LABELS[:count], FGSM(radius=0.03))
-    assert seen == ([1, 2] if count == 1 else [count, 1, count])  # and one image, asked twice
+    assert seen == ([1, 2] if count == 1 else [count, count, 1])  # and one image, asked twice
     pixels = IMAGES[:count].clone().requires_grad_()
     (slope,) = torch.autograd.grad(
         nn.functional.cross_entropy(MODEL(pixels), LABELS[:count]), pixels
     )
     torch.testing.assert_close(outcome.adversarial, (pixels + 0.03 * slope.sign()).clamp(0, 1))
+    assert torch.equal(outcome.predicted, MODEL(outcome.adversarial).argmax(1))
+
+
+def test_pgds_last_look_serves_as_the_verdict_on_the_images_that_it_kept():
+    seen = []
+    model = Then(MODEL, before=lambda x: seen.append(len(x)) or x)
+    evaluate(model, IMAGES[:16], LABELS[:16], PGD(radius=0.03, steps=3))
+    assert seen.count(16) == 1 + 3 + 1
+
+    def second_thoughts(target, sources, generator):
+        found = sources.images.flip(0)
+        target.last_look(found)
+        found[::2] = sources.images[::2]
+        return found
+
+    outcome = evaluate(MODEL, IMAGES, LABELS, second_thoughts)
+    assert (MODEL(IMAGES.flip(0)).argmax(1) != LABELS)[::2].any()
     assert torch.equal(outcome.predicted, MODEL(outcome.adversarial).argmax(1))
 
 
@@ -98,6 +115,15 @@ def test_a_model_whose_answers_bfloat16_would_spoil_gets_float32(deep):
     model, images, labels = deep
     offset = Then(model, after=lambda z: (z + 100) - 100)
     assert evaluate(offset, images, labels, PGD(radius=0.01, steps=2)).dtype == torch.float32
+
+
+@pytest.mark.parametrize(("width", "dtype"), [(32, torch.float32), (128, torch.bfloat16)])
+def test_only_wide_linear_layers_count_towards_bfloat16(deep, width, dtype):
+    def build():
+        hidden = (nn.Linear(width, width) for _ in range(10))
+        return nn.Sequential(nn.Flatten(), nn.Linear(192, width), *hidden, nn.Linear(width, 10))
+
+    assert evaluate(seeded(build), *deep[1:], PGD(radius=0.01, steps=2)).dtype == dtype
 
 
 def test_a_call_follows_a_change_to_the_model(deep):

@@ -214,10 +214,11 @@ def _verdict(target: Target, tried: FirstPass, found: Tensor) -> Tensor:
     """Unless the model was checked closely, it answers the first image again: alone if that was
     among others, and else among others.
     """
-    if not tried.checked_closely and len(tried.pixels) > 1:
-        tried.compare(target.judge(tried.pixels[:1]))
     if tried.checked_closely or len(tried.pixels) > 1:
-        return target.judge(found)
+        verdict = target.judge(found)
+        if not tried.checked_closely:
+            tried.compare(target.judge(tried.pixels[:1]))
+        return verdict
     *batches, last = found.split(target.batch_size)
     with torch.no_grad():
         logits = [target.given(x) for x in (*batches, torch.cat([last, tried.pixels[:1]]))]

@@ -67,7 +67,8 @@ class PGD(PGDSettings):
         ends, fallback, fooled = target.repeat_until(
             self._step, walk, [ROUND] * whole, self._finished, fields=3
         )
-        logits = target.logits(ends)
+        final = self.restarts == 1 and self.keep != "first"
+        logits = target.last_look(ends) if final else target.logits(ends)
         if self.keep == "any" and (lost := fooled & ~target.fooled(logits, walk.labels)).any():
             ends[lost] = fallback[lost]
             logits[lost] = target.logits(ends[lost])

@@ -60,6 +60,7 @@ class Target:
         self.challenge: Challenge | None = None
         self.gradient_counts = torch.zeros(2, device=device)  # unusable, all
         self._heartbeat = Heartbeat()
+        self._last_look: tuple[Tensor, Tensor] | None = None
         self.network: nn.Module = self.given
         self.dtype, self.layout, each = image.dtype, torch.contiguous_format, first.bytes_each
         with self.warmup.running():
@@ -114,7 +115,20 @@ class Target:
     @torch.no_grad()
     def judge(self, images: Tensor) -> Tensor:
         """The untouched model's logits."""
-        return torch.cat([self.given(batch) for batch in images.split(self.batch_size)])
+        look, self._last_look = self._last_look, None
+        if look is None or look[0].shape != images.shape:
+            return torch.cat([self.given(batch) for batch in images.split(self.batch_size)])
+        seen, logits = look
+        if (changed := (images != seen).any(PIXELS)).any():
+            logits[changed] = self.judge(images[changed])
+        return logits
+
+    def last_look(self, images: Tensor) -> Tensor:
+        """The logits of what an attack expects to return, which then serve as the verdict too."""
+        logits = self.judge(images)
+        self.count(forward=len(images))
+        self._last_look = images.clone(), logits.clone()
+        return logits
 
     def aimed(self, loss: Tensor, slope: Tensor) -> tuple[Tensor, Tensor]:
         """What to lower, given a loss that falls as an image leaves its class."""

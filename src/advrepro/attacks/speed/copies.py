@@ -14,7 +14,8 @@ from advrepro.models.checks import FirstPass
 TRIAL_COST = 10  # images' worth
 WEIGHT_COST = 8  # for each byte of the weights
 LAYER_COST = 2**21
-DEEP = 10  # convolutions
+DEEP = 10  # convolutions and wide linear layers
+WIDE = 128  # inputs and outputs
 
 
 def most_gradients(attack: object, images: int) -> float:
@@ -50,12 +51,13 @@ def worth_trying(
     allowed = precision == "auto" and getattr(attack, "takes_rough_gradients", False)
     rough = allowed and full == torch.float32 and has_bfloat16(device) and _gains_by_bfloat16(first)
     steps = most_gradients(attack, 1)
-    if not repays(first, images * steps, steps if rough else 0):
-        return []
-    return [torch.bfloat16, full] if rough else [full]
+    rough_steps = {torch.bfloat16: steps, full: 0} if rough else {full: 0}
+    return [dtype for dtype, each in rough_steps.items() if repays(first, images * steps, each)]
 
 
 def _gains_by_bfloat16(first: FirstPass) -> bool:
-    """Shallow networks, depthwise convolutions and small transformers were no faster in it."""
-    layers = [layer for layer in first.network.modules() if isinstance(layer, nn.Conv2d)]
-    return len(layers) >= DEEP and all(layer.groups == 1 for layer in layers)
+    """Shallow networks, depthwise convolutions and narrow transformers were no faster in it."""
+    layers = list(first.network.modules())
+    convolutions = [x for x in layers if isinstance(x, nn.Conv2d)]
+    wide = [x for x in layers if isinstance(x, nn.Linear) and min(x.weight.shape) >= WIDE]
+    return len(convolutions) + len(wide) >= DEEP and all(x.groups == 1 for x in convolutions)
