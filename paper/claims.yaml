@@ -613,7 +613,8 @@ claims:
       - &gsdm_leads {label: GSDM’s median L2 over the best of the three, of: median_l2 tuned mnist gsdm *, over: median_l2 tuned mnist best_baseline *, each: {budget 10: 10}, below: 1}
     beside:
       - {label: The same at larger budgets, of: median_l2 tuned mnist gsdm *, over: median_l2 tuned mnist best_baseline *, each: {budget 100: 100, budget 1000: 1000}}
-      - {label: Over FMN’s, of: median_l2 tuned mnist gsdm *, over: median_l2 tuned mnist fmn *, each: *budgets}
+      - {label: Success with 10 gradients (%), of: success tuned mnist * 10, each: {GSDM: gsdm, CW: cw, DeepFool: deepfool}}
+      - {label: GSDM’s median L2 over FMN’s, of: median_l2 tuned mnist gsdm *, over: median_l2 tuned mnist fmn *, each: *budgets}
     revised: It was one question with 61b, and was split when the two budgets gave different answers.
     earlier:
       - {<<: *gsdm_leads, each: {budget 10: 10, budget 20: 20}}

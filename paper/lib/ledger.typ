@@ -51,7 +51,7 @@
   columns: (1.25cm, 1fr),
   [#badge(claim)#h(3.5pt)*#number(claim)*#anchor(claim)],
   {
-    let whose = text(8.6pt, fill: grey, ledger.authors.at(claim.paper))
+    let whose = text(8.6pt, fill: grey, claim.whose)
     block(below: 0.65em, grid(columns: (1fr, auto), column-gutter: 1em, strong(claim.claim), whose))
     let column(word, cell) = (text(fill: grey, emph(word)), lines(cell))
     let parts = (
@@ -59,7 +59,7 @@
       ([Ours], claim.measured),
       ([Beside it], claim.beside),
       (if claim.kind == "remark" [Note] else [Rule], claim.rule.replace("\n", " ")),
-      ([Verdict], (capital(claim.words) + ". " + claim.reason).trim()),
+      ([Verdict], if claim.reason == "Not run." { claim.reason } else { (capital(claim.words) + ". " + claim.reason).trim() }),
     )
     set text(8.6pt)
     grid(columns: (1.45cm, 1fr), row-gutter: 0.55em, ..parts.filter(part => part.last() != "").map(part => column(..part)).flatten())

@@ -17,9 +17,10 @@ paper set out to show. @audit has its details.
 
 #finding(("61a": "holds"))[
   *GSDM deserves more credit than its authors give it.* They report that it has no advantage on digits. Once it starts from the image, it needs smaller changes than
-  CW, PGD and DeepFool on a budget of 10 gradients: #with-interval(over("gsdm", "best_baseline", "10")) times the best of them.]
+  CW, PGD and DeepFool on a budget of 10 gradients: #with-interval(over("gsdm", "best_baseline", "10")) times the best of them. That is for the median digit: GSDM then fools
+  #ours("success tuned mnist gsdm 10")% of them, and DeepFool #ours("success tuned mnist deepfool 10")%.]
 #finding(("61b": measured))[
-  The ratio is #with-interval(over("gsdm", "best_baseline", "20")) at 20 gradients, and #ours(over("gsdm", "best_baseline", "1000")) at 1,000.]
+  The ratio of distances is #with-interval(over("gsdm", "best_baseline", "20")) at 20 gradients, and #ours(over("gsdm", "best_baseline", "1000")) at 1,000.]
 
 #finding(("38b": "fails"))[
   *FOGDM is not more effective than the baselines on digits.* Its median distance is #with-interval(over("fogdm", "best_baseline", "10")) times that of the best of them at 10
@@ -31,7 +32,7 @@ To isolate the rule, we also let five optimisers minimise one objective from one
   There, fractional descent needs no further optimiser, as the authors say. Its median distance is #ours(on-one("adam", "10")) times Adam's at 10 gradients, and
   #ours(on-one("adam", "100")) times at 100. Beside plain gradient descent at a tuned rate, the ratios are #ours(on-one("gd", "10")) and #ours(on-one("gd", "100")).]
 #finding(("60b": "fails"))[
-  Its greater success than CW's does not carry over. At 100 gradients, its success less Adam's is
+  Its greater success than CW's does not carry over. At 100 gradients, its success differs from Adam's by
   #with-interval("success optimised mnist fractional 100 minus success optimised mnist adam 100") points, though neither was tuned for success. The advantage in the paper's table thus seems to come from
   how the two attacks were set up.]
 #summary(("62": "holds"))[As a check on our tuning, none of CW, FOGDM and GSDM does worse with a tuned $c$ than with the fixed one of this comparison.]

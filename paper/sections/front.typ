@@ -85,7 +85,7 @@
 )
 #block(breakable: false, above: 1.2em)[
   #text(weight: "bold", fill: accent)[The central claims]
-  #h(1fr) #text(9pt, fill: grey)[@verdicts has every claim, with its rule and numbers]
+  #h(1fr) #text(9pt, fill: grey)[A claim names its own paper's tables. @verdicts has every claim and rule.]
   #v(-1.5mm)
   #show table: set text(9pt)
   #let rows = central.pairs().map(((authors, claims)) => (

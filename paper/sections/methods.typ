@@ -27,8 +27,8 @@ first term @chen; a tiny $gamma > 0$ keeps the power finite. Order 1 is GD. Abov
 that has just moved little is pushed harder: in steady motion its step has length
 $(eta abs(g))^(1 slash alpha)$, so the order evens out speeds without making them equal, as the sign
 does. The same effect keeps it from coming to rest. Along a coordinate of curvature $h$, and
-neglecting $gamma$, FOGDM with $alpha > 1$ has a cycle between $plus.minus A$, where
-$ A = 1/2 (eta h slash 2)^(1 slash (alpha - 1)). $ <cycle>
+neglecting $gamma$, FOGDM with $alpha > 1$ ends in a cycle between the two points
+$ w = plus.minus 1/2 (eta h slash 2)^(1 slash (alpha - 1)). $ <cycle>
 
 == Attacks
 
@@ -64,10 +64,10 @@ $[-epsilon, epsilon]$. A batch costs $R + 1$ backward passes: $R$ for the attack
 
 The first paper's code supplies most of its constants, but no weights and nothing for its figures. For the second we found no
 code. It refers to the recipe of Wong et al. @wong, whose code is public, so we took the network and the schedule from there. We
-*inferred* what these sources leave open. Five settings we *fitted* to a published result:
-FOGDM's constant on MNIST, its order on Pets, the length of fine-tuning there, one toy panel's start and order, and MIRP's
-#reference("methods.mirp.steps") steps, which we read off the published times. A match that rests on one of these is called _calibrated_. It shows
-that the result is attainable, and does not confirm it. @departures gives the grounds for each.
+*inferred* what these sources leave open. Four settings we *fitted* to a published result:
+FOGDM's constant on MNIST, its order on Pets, the length of fine-tuning there, and one toy panel's start and order. A match that rests on one of these is called
+_calibrated_. It shows that the result is attainable, and does not confirm it. We inferred MIRP's #reference("methods.mirp.steps") steps from the published times, so a match
+with those times is calibrated too. @departures gives the grounds for each.
 
 == What we measure
 

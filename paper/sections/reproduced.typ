@@ -70,8 +70,8 @@ than its radius. DeepFool's images are never clipped. #if "overview_corrected" i
   DeepFool's lead in the table is the clearest case. Of its pixels, #ours("outside study mnist_all deepfool")% lie outside $[0, 1]$, and once its
   images are clipped and rounded to 8 bits, only #ours("misclassified_rounded study mnist_all deepfool")% are still misclassified.]
 #finding(("33": "holds"))[
-  GSDM comes last, as the authors say, but it was given the smallest constant. With all three at $c = 5$, the accuracy that it leaves, less
-  that left by CW, is #with-interval("accuracy study mnist_variants gsdm_c5 minus accuracy study mnist_variants cw_c5") points.]
+  GSDM comes last, as the authors say, but it was given the smallest constant. Given the same $c = 5$, it differs from CW in the accuracy that it leaves by
+  #with-interval("accuracy study mnist_variants gsdm_c5 minus accuracy study mnist_variants cw_c5") points, where below zero is the stronger attack.]
 #finding(("35": "fails"))[
   The paper sees CW, FOGDM and GSDM change only the strokes, and the other two change the whole image. By the share of the change that lies away from the
   strokes, DeepFool is the most local of the five, at #ours("background study mnist_all deepfool")% to PGD's #ours("background study mnist_all pgd")%.

@@ -32,8 +32,10 @@ The paper's most striking entries are two zeros. Training with the same attack f
 robustness at all.
 #finding(("45a": met, "46": met))[
   *Both zeros come out too,* at #ours(left("momentum"))% and #ours(left("carry_momentum"))%. A final number cannot tell a network that never became robust from one that
-  lost its robustness, so we also attack after each epoch (@overview_training). Of the runs with standard momentum,
-  #ours("seeds_collapsed trained cifar10 momentum")% show a sudden fall. That is the catastrophic overfitting which Wong et al. describe for FGSM without a random start @wong.]
+  lost its robustness, so we also attack after each epoch (@overview_training).
+  #if ours("seeds_collapsed trained cifar10 momentum") != "0" [
+    With standard momentum it falls suddenly#if ours("seeds_collapsed trained cifar10 momentum") != "100" [, on some seeds]. That is the catastrophic overfitting which Wong et al. describe for
+    FGSM without a random start @wong.]]
 
 #drawn("overview_training", introduced("overview_training"))
 

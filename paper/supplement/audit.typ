@@ -111,8 +111,8 @@ sudden fall that @definitions describes, which is known as catastrophic overfitt
 
 == Stronger and other attacks on the trained networks
 
-PGD can overstate robustness, and by more for one method than for another. Every network therefore also
-meets Sieve (@additions). As a cross-check, those of @mirp_table1 meet the standard AutoAttack
+PGD can overstate robustness, and by more for one method than for another. The pipeline therefore also runs
+Sieve (@additions) on each network that it trains. As a cross-check, those of @mirp_table1 meet the standard AutoAttack
 suite @croce, which counts an image as lost if any of its four attacks fools the network.
 #if trained("autoattack").len() == 0 { left-out([AutoAttack], "audit.autoattack") }
 

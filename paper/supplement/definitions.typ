@@ -7,7 +7,7 @@
 
 == The baselines
 
-*PGD* @madry fixes the size of the change instead. With $Pi$ clipping a perturbation $delta$ to
+*PGD* @madry fixes the size of the change, and does not minimise it. With $Pi$ clipping a perturbation $delta$ to
 $[-epsilon, epsilon]$ and then so that $x + delta$ is a valid image, it repeats a step of size $s$:
 $ delta <- Pi(delta + s dot sign(nabla_delta CE(x + delta, y))). $ <pgd>
 

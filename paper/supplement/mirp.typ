@@ -1,10 +1,10 @@
 #import "../lib/facts.typ": *
 #import "../lib/items.typ": drawn, tabled
 
-= Mohandas et al.'s other tables <mirp>
+= Mohandas et al.’s other tables <mirp>
 
 MIRP hands two things from one batch to the next, the perturbation and the momentum, and the paper resets each in turn. It also raises the
-decay $mu$, so that older gradients count for more. We convert its minutes to seconds. A method that appears in several tables on one dataset
+decay $mu$, so that older gradients count for more. Its times are converted from minutes to seconds. A method that appears in several tables on one dataset
 is trained once for each seed, and shared between them.
 
 #for name in ("mirp_table2", "mirp_table3", "mirp_table4") {

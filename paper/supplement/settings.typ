@@ -90,6 +90,7 @@ on that method.
       ([Start pulled to grey by], "shrink"),
       ([Iterate returned], "keep"),
       ([Abort check every], "abort_every"),
+      ([Norm], "norm"),
       ([Radius $epsilon$], "radius"),
       ([Step $s$], "step_size"),
       ([Random start], "random_start"),

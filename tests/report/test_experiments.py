@@ -143,6 +143,12 @@ def test_repeated_methods_get_a_table_of_their_own_with_paired_differences(tmp_p
     assert "from PGD-7, paired" in (tmp_path / "tables/birds_seeds.html").read_text("utf-8")
 
 
+def test_stand_in_data_is_typeset_and_another_radius_gets_no_difference(tmp_path):
+    digits = TRAINED | {"data": {"source": "digits"}}
+    _, numbers = build(tmp_path, digits, training_seeds=[0, 1], methods={"n_fgsm": {"radius": 0.2}})
+    assert numbers.stand_in.all() and not numbers.metric.str.contains("difference").any()
+
+
 def test_a_swept_method_is_repeated_at_each_of_its_values():
     birds = TRAINED | {"repeat": {"methods": ["mirp"], "seeds": [1, 2]}}
     config = configured(birds=birds, methods={"mirp": {"decay": [0.1, 0.6]}})
@@ -195,6 +201,7 @@ def test_a_papers_experiment_is_an_ordinary_one():
         ({"birds": TRAINED | {"methods": ["mrip"]}}, "birds.methods: mrip is not among"),
         ({"birds": TRAINED | {"repeat": {"methods": ["x"], "seeds": [1]}}}, "repeat.methods: x is"),
         ({"birds": TRAINED | {"repeat": {"methods": ["mirp"], "seeds": [1, 1]}}}, "seeds: a value"),
+        ({"birds": TRAINED | {"repeat": {"methods": ["mirp"], "seeds": 3}}}, "two or more"),
         ({"birds": {key: x for key, x in TRAINED.items() if key != "radius"}}, "need a radius"),
     ],
 )

@@ -37,8 +37,8 @@ def ce(x, targets=Y):
     return -(targets * np.log(p(x))).sum(1).mean()
 
 
-def g(x):
-    return (p(x) - Y) @ W / len(x)
+def g(x, targets=Y):
+    return (p(x) - targets) @ W / len(x)
 
 
 def inside(x):
@@ -102,14 +102,16 @@ def test_atta_carries_on_through_a_flip_and_is_reset():
 
 def test_fgsm_mep():
     mep, momentum = baseline("fgsm_mep"), 0
-    start = inside(X + EPS * np.sign(drawn(torch.randn_like)))
+    delta = EPS * np.sign(drawn(torch.randn_like))
     targets = 0.6 * Y + 0.4 / (K - 1) * (1 - Y)
     for epoch in range(3):
-        adversarial = inside(start + EPS * np.sign(g(start)))
+        start = inside(X + delta)
+        gradient = g(start, targets)
+        adversarial = inside(X + delta + EPS * np.sign(gradient))
         loss = ce(adversarial, targets) + 10 * np.mean((z(adversarial) - z(start)) ** 2)
         assert_step(call(mep, indices=ROWS, count=10, epoch=epoch), adversarial, loss)
-        momentum = 0.3 * momentum + g(start) / np.abs(g(start)).sum()
-        start = inside(start + EPS * np.sign(momentum))
+        momentum = 0.3 * momentum + gradient / np.abs(gradient).sum()
+        delta = np.clip(delta + EPS * np.sign(momentum), -EPS, EPS)
 
 
 def test_nuat_ascends_its_penalty_on_alternate_batches():

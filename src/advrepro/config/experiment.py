@@ -35,6 +35,13 @@ class Repeat(Settings):
     methods: Annotated[Names, Field(min_length=1)]
     seeds: Seeds
 
+    @field_validator("seeds", mode="before")
+    @classmethod
+    def _must_be_several(cls, seeds: object) -> object:
+        if not isinstance(seeds, list | tuple) or len(seeds) < 2:
+            raise ValueError("takes a list of two or more, such as [0, 1, 2]")
+        return seeds
+
 
 class Experiment(Settings):
     title: str = Field(default="", exclude=True)

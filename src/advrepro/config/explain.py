@@ -34,7 +34,8 @@ def hint(typed: object, valid: Sequence[str]) -> str:
 
 def unknown_key(keys: Keys, siblings: Sequence[str]) -> str:
     if len(keys) == 1 and (owners := _sections_with(keys[0])):
-        return f"{keys[0]}: belongs under {' or '.join(owners)}."
+        own = ", or an experiment of your own" if keys[0] in Experiment.model_fields else ""
+        return f"{keys[0]}: belongs under {' or '.join(owners)}{own}."
     return f"{dotted(keys)}: unknown key.{hint(keys[-1], siblings)}"
 
 

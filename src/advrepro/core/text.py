@@ -3,12 +3,17 @@
 import math
 import re
 from collections.abc import Iterable
+from decimal import ROUND_HALF_UP, Decimal, localcontext
 
 MISSING = "–"
 
 
 def fixed(value: float, decimals: int) -> str:
-    return f"{value:,.{decimals}f}" if math.isfinite(value) else MISSING
+    """A half rounds up, alike before and after a number has been through a CSV file."""
+    if not math.isfinite(value):
+        return MISSING
+    with localcontext(rounding=ROUND_HALF_UP):
+        return f"{Decimal(f'{value:.10g}'):,.{decimals}f}"
 
 
 def significant(value: float, digits: int = 3) -> str:

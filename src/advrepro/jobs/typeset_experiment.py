@@ -12,11 +12,12 @@ from advrepro.runs.results import Result
 
 
 def main(shown: dict[str, Any], items: list[Item], results: Path, paper: Path, pdf: Path) -> None:
+    locations = dict.fromkeys(each for item in items for each in item.locations)
     facts = {
         "scale": items[0].scale,
         "items": {item.name: item_facts(item, results) for item in items},
         "config": listing(shown),
-        "provenance": provenance([Result(results, each) for each in items[0].locations]),
+        "provenance": provenance([Result(results, each) for each in locations]),
     }
     pdf.write_bytes(typeset(paper / "experiment.typ", facts, items, results))
 

@@ -61,7 +61,7 @@ def describe_data(run: Result, dataset: str = "", copies: Collection[str] = ()) 
 
 
 def data_and_model(item: Item, training: Result) -> str:
-    data = describe_data(training, item.experiment, item.copies)
+    data = describe_data(training, item.experiment if item.paper else "", item.copies)
     return f"Data: {data}. Model: {describe_model(training)}"
 
 

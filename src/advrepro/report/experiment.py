@@ -22,7 +22,7 @@ from advrepro.report.listing import flatten
 from advrepro.report.measures import Measured, paired, seed_flags, seed_runs, trainings
 from advrepro.report.tables import Cell, Display, Number, Row, cells, intervals_of
 from advrepro.runs import layout
-from advrepro.runs.kinds import Attack, Victim
+from advrepro.runs.kinds import Attack, Robustness, Victim
 from advrepro.runs.results import Evaluated, Result
 
 ACCURACY = Column("", "accuracy")
@@ -101,11 +101,10 @@ def _references(item: Item) -> dict[str, Entry]:
 def _differences(item: Item, entry: Entry, results: Path) -> dict[str, Estimate]:
     if (reference := _references(item).get(entry.experiment, entry)) == entry:
         return {}
-    ours, theirs = (
-        [run.rows for run in runs_of(item, each, layout.ROBUSTNESS, results)]
-        for each in (entry, reference)
-    )
-    return paired(ours, theirs, DIFFERENCES)
+    ours, theirs = (runs_of(item, each, layout.ROBUSTNESS, results) for each in (entry, reference))
+    if Robustness.of(ours[0].record).attack != Robustness.of(theirs[0].record).attack:
+        return {}  # as under a radius of its own
+    return paired([run.rows for run in ours], [run.rows for run in theirs], DIFFERENCES)
 
 
 def a_row_for_each_network(item: Item, table: pd.DataFrame) -> Display:

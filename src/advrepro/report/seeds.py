@@ -84,7 +84,8 @@ def draw_cost(item: Item, results: Path) -> Figure:
     panels = figure.subplots(len(groups), sharex=True, squeeze=False, height_ratios=heights)[:, 0]
     for axes, group in zip(panels, groups, strict=True):
         _draw_points(axes, group)
-    panels[-1].set(xlabel="Seconds of training", xlim=(0, None))
+    slowest = max(max(point.seconds) for point in points)
+    panels[-1].set(xlabel="Seconds of training", xlim=(0, 1.05 * slowest or None))
     figure.supylabel(f"Accuracy under {'Sieve' if column == 'sieve' else 'PGD'} (%)", fontsize=9)
     return figure
 

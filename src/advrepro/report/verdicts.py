@@ -40,9 +40,19 @@ def in_words(claim: Mapping[Any, Any]) -> str:
     return ", ".join(filter(None, [words.get(claim["verdict"], claim["verdict"]), claim["scope"]]))
 
 
+def _whose(claim: Mapping[Any, Any]) -> str:
+    """Only a claim is put down to the authors."""
+    return ("" if claim["kind"] == "claim" else "ours, on ") + AUTHORS[claim["paper"]]
+
+
 def _rows(ledger: pd.DataFrame) -> list[dict[Any, Any]]:
     return [
-        claim | {"words": in_words(claim), "numbers": json.loads(claim["numbers"])}
+        claim
+        | {
+            "words": in_words(claim),
+            "whose": _whose(claim),
+            "numbers": json.loads(claim["numbers"]),
+        }
         for claim in ledger.to_dict("records")
     ]
 
@@ -64,7 +74,7 @@ def _sections(ledger: pd.DataFrame) -> list[dict[str, Any]]:
 
 def arranged(ledger: pd.DataFrame) -> dict[str, Any]:
     claims = {number_of(claim): claim for claim in _rows(ledger)}
-    return {"authors": AUTHORS, "claims": claims, "sections": _sections(ledger)}
+    return {"claims": claims, "sections": _sections(ledger)}
 
 
 def ledger_page(ledger: pd.DataFrame, scale: str) -> str:
@@ -77,6 +87,6 @@ def ledger_page(ledger: pd.DataFrame, scale: str) -> str:
 
 
 def _claim(claim: dict[Any, Any]) -> str:
-    heading = f"{number_of(claim)}. {claim['claim']} ({AUTHORS[claim['paper']]})"
+    heading = f"{number_of(claim)}. {claim['claim']} ({claim['whose']})"
     lines = [[tag("td", name), tag("td", claim[key])] for key, name in FIELDS.items() if claim[key]]
     return "\n".join(map(row, [[tag("th", heading, 'colspan="2"')], *lines]))

@@ -32,9 +32,9 @@ def items(config: Config, others: Mapping[str, Item]) -> Iterator[Item]:
         ["audit_mnist_ways", "audit_pets_ways"],
         name="overview_corrected",
         title="What correcting each attack does",
-        guide="An arrow runs from an attack as the authors’ code has it to the same attack in "
-        "correct form. The first is hollow, and the lower left is best. The second is tuned for "
-        "its median distance, so it may give up on the hardest images.",
+        guide="A hollow mark is an attack as the authors’ code has it, and its arrow leads to the "
+        "same attack in correct form. The lower left is best. A corrected attack is tuned for its "
+        "median distance, so it may give up on the hardest images.",
         draw=f"{HERE}.attacks.draw_corrections",
     )
     yield from overview(

@@ -11,13 +11,16 @@ from advrepro.training.baselines.steps import (
     ascend,
     corner,
     gradient_of,
+    stride,
     within,
 )
 
 
 @dataclass
 class FGSMMEP:
-    """As in its authors' code, a stored perturbation does not follow the image's crop."""
+    """As in its authors' code, the attack's labels are smoothed too, and a stored perturbation
+    does not follow the image's crop.
+    """
 
     step: float
     weight: float
@@ -42,17 +45,19 @@ class FGSMMEP:
             self.deltas, self.momenta = (images.new_zeros(count, *images.shape[1:]) for _ in "dm")
         if epoch % self.reset_every == 0:
             self.deltas[indices], self.momenta[indices] = corner(ball, images), 0
-        start = within(ball, images, self.deltas[indices]).requires_grad_()
+        delta = self.deltas[indices]
+        start = within(ball, images, delta).requires_grad_()
         before = model(start)
-        gradient = gradient_of(cross_entropy(before, labels), start, retain_graph=True)
-        adversarial = ascend(ball, images, start, gradient, self.step)
+        gradient = gradient_of(self._smoothed(before, labels), start, retain_graph=True)
+        adversarial = ascend(ball, images, images + delta, gradient, self.step)
         after = model(adversarial)
 
         momentum = self.decay * self.momenta[indices] + gradient / (gradient.abs().sum() + 1e-12)
         self.momenta[indices] = momentum
-        self.deltas[indices] = ascend(ball, images, start, momentum, self.step) - images
+        self.deltas[indices] = ball.clip(delta + stride(ball, momentum, self.step))
+        return adversarial, self._smoothed(after, labels) + self.weight * mse_loss(after, before)
 
-        classes = after.shape[1]
+    def _smoothed(self, logits: Tensor, labels: Tensor) -> Tensor:
+        classes = logits.shape[1]
         smoothing = (1 - self.true_share) * classes / (classes - 1)  # torch's spreads over them all
-        loss = cross_entropy(after, labels, label_smoothing=smoothing)
-        return adversarial, loss + self.weight * mse_loss(after, before)
+        return cross_entropy(logits, labels, label_smoothing=smoothing)

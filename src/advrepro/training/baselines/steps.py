@@ -17,10 +17,13 @@ def within(ball: Ball, images: Tensor, delta: Tensor) -> Tensor:
     return (images + ball.clip(delta.detach())).clamp(0, 1)
 
 
+def stride(ball: Ball, gradient: Tensor, step: float) -> Tensor:
+    """The steepest step of `step` radii."""
+    return step * ball.radius * ball.steepest(gradient.nan_to_num(0.0, 0.0, 0.0))
+
+
 def ascend(ball: Ball, images: Tensor, start: Tensor, gradient: Tensor, step: float) -> Tensor:
-    """One steepest step from `start`, of `step` radii."""
-    stride = step * ball.radius * ball.steepest(gradient.nan_to_num(0.0, 0.0, 0.0))
-    return within(ball, images, start - images + stride)
+    return within(ball, images, start - images + stride(ball, gradient, step))
 
 
 def corner(ball: Ball, like: Tensor) -> Tensor:
