@@ -34,23 +34,27 @@ def _having(name: str, tables: Tables) -> dict[Kept, Item]:
     }
 
 
+def _at_paper(having: dict[Kept, Item]) -> dict[Kept, Item]:
+    return {kept: item for kept, item in having.items() if item.scale == "paper"}
+
+
 def _papers_tables(tables: Tables) -> Iterator[str]:
+    """A smaller scale is shown only for want of the papers' own."""
     for name in (name for name, item in every_table().items() if item.paper != "audit"):
         paper, number = name.split("_table")
         yield f"## {PAPERS[paper]}, Table {number}"
         having = _having(name, tables)
-        if not any(item.scale == "paper" for item in having.values()):
+        if not (at_paper := _at_paper(having)):
             yield "**Not run at `scale=paper`.**"
-        for kept, item in having.items():
+        for kept, item in (at_paper or having).items():
             yield from _section(kept, item, tables[kept][name])
 
 
 def _audit_tables(tables: Tables) -> Iterator[str]:
     """Only those at the papers' scale: the rest stay in their CSV files."""
     for name in (name for name, item in every_table().items() if item.paper == "audit"):
-        having = {kept: x for kept, x in _having(name, tables).items() if x.scale == "paper"}
         last = None
-        for kept, item in having.items():
+        for kept, item in _at_paper(_having(name, tables)).items():
             title, guide, _ = words_of(kept.finished(item), kept.folder)
             if title != last:
                 yield from (f"## Audit: {plain(title)}", guide)

@@ -19,10 +19,12 @@ from advrepro.papers.fogdm.runs import ORDER_SWEEP
 from advrepro.papers.mirp.items import CURVES
 from advrepro.papers.settings import compare
 from advrepro.report import captions
-from advrepro.report.items import Item
+from advrepro.report.items import Column, Item
 from advrepro.report.listing import listing
 from advrepro.report.measures import first_runs, training_runs
 from advrepro.report.provenance import provenance
+from advrepro.report.tables import cells
+from advrepro.report.tabulate import read_table
 from advrepro.report.typesetting import Facts, item_facts
 from advrepro.report.verdicts import arranged
 from advrepro.runs import layout
@@ -80,7 +82,18 @@ def _item(item: Item, results: Path, kept: bool) -> Facts:
         facts["experiment"] = item.experiment
     if item.measure.endswith("at_equal_budgets"):
         facts["tuned"] = audit.tuned(item, results)
+    if "table" in facts and not item.paper:
+        facts["numbers"] = _numbers(read_table(results / item.files["csv"]))
     return facts
+
+
+def _numbers(table: pd.DataFrame) -> Facts:
+    """Of an experiment of our own, on which the ledger has no claim to quote them from."""
+    return {
+        f"{x['method']} {x['metric']}": asdict(cells(Column("", x["metric"]), x)[0])
+        | {"number": x["value"]}
+        for x in table.to_dict("records")
+    }
 
 
 def _sweep(rows: pd.DataFrame) -> Facts:
