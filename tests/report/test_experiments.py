@@ -199,7 +199,7 @@ def test_a_papers_experiment_is_an_ordinary_one():
         ({"birds": COMPARED | {"network": {"architecture": "lenet"}}}, "either `network` or"),
         ({"birds": {key: COMPARED[key] for key in ("data", "networks", "attacks")}}, "recipe"),
         ({"birds": TRAINED | {"methods": ["mrip"]}}, "birds.methods: mrip is not among"),
-        ({"birds": TRAINED | {"repeat": {"methods": ["x"], "seeds": [1]}}}, "repeat.methods: x is"),
+        ({"birds": TRAINED | {"repeat": {"methods": ["x"], "seeds": [1, 2]}}}, "methods: x is"),
         ({"birds": TRAINED | {"repeat": {"methods": ["mirp"], "seeds": [1, 1]}}}, "seeds: a value"),
         ({"birds": TRAINED | {"repeat": {"methods": ["mirp"], "seeds": 3}}}, "two or more"),
         ({"birds": {key: x for key, x in TRAINED.items() if key != "radius"}}, "need a radius"),
