@@ -50,7 +50,7 @@ were trained on.
 
 For every budget, each of our attacks is tuned by the same search, with the same limit on trials, on images other than
 those it is scored on. The search tries its choice for the budget below and a spread over the ranges, and then refines the best with
-SciPy's COBYQA. It lowers a steadier form of the median: the mean of the log distances, less the nearest and the farthest 15%.
+SciPy's COBYQA. At the first budget, CW, FOGDM and GSDM spend half of their trials on the step alone, with $c$ and the start held still. The search lowers a steadier form of the median: the mean of the log distances, less the nearest and the farthest 15%.
 @tuning gives the ranges and the choices. PSNR and SSIM compare an
 image with its source, and are higher for a smaller change.
 

@@ -35,7 +35,7 @@ figures and tables that a statement names are its paper's.
 Read again against the papers' sentences, several of our first rules were too harsh, one was
 circular and some were missing. The table has each change, with the verdict that the same runs get under the
 earlier rule. At the same time we stopped counting our own questions and checks as claims, let collapsed seeds count in claim 42, and
-replaced a tuner that had proved too weak.
+twice strengthened a tuner that had failed our own check 62.
 
 #{
   show table: set text(8.8pt)

@@ -13,7 +13,7 @@ from advrepro.attacks.findings import MaskingChecks
 from advrepro.attacks.masking import check_masking
 from advrepro.attacks.settings import FOGDMSettings, PGDSettings
 from advrepro.papers.audit import optima, quality
-from advrepro.papers.audit.tuning import tune
+from advrepro.papers.audit.tuning import tune, tune_afresh
 
 MODEL = small_net(dtype=torch.float32)
 IMAGES, LABELS = inputs_for(MODEL, dtype=torch.float32)
@@ -96,6 +96,18 @@ def test_tuning_finds_a_minimum_within_its_trials_and_ranges():
     best = tune(score, {"rate": (0.001, 3), "rounds": (2, 9)}, trials=16)
     assert len(tried) <= 16 and best["rate"] == pytest.approx(0.02, 0.2) and best["rounds"] > 5
     assert all(0.001 <= x["rate"] <= 3 and x["rounds"] in range(2, 10) for x in tried)
+
+
+def test_a_fresh_search_finds_a_valley_that_is_narrow_in_a_held_setting():
+    tried = []
+
+    def score(values):
+        tried.append(values)
+        return abs(values["rate"] - 0.3) if values["c"] == 5 else 10.0
+
+    best = tune_afresh(score, {"rate": (0.01, 3), "c": (0.5, 100)}, 24, held={"c": 5})
+    assert len(tried) <= 24 and best == {"rate": pytest.approx(0.3, 0.2), "c": 5}
+    assert any(each["c"] != 5 for each in tried)
 
 
 def test_orders_merge_where_there_is_one_optimum():

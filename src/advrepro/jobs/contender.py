@@ -11,7 +11,7 @@ from advrepro.core.errors import InputError
 from advrepro.jobs.command import run
 from advrepro.papers.audit.rows import audited, joined, precision_of
 from advrepro.papers.audit.runs import Tuning, TuningRun
-from advrepro.papers.audit.tuning import Values, shortfall, tune
+from advrepro.papers.audit.tuning import Values, shortfall, tune, tune_afresh
 from advrepro.runs.job import Job, Part
 from advrepro.runs.samples import Sampled, as_tensors, draw
 
@@ -39,7 +39,8 @@ def main(job: Job[TuningRun]) -> None:
             outcome = job.evaluate(sources, labels, attack(values), precision=precision_of(job))
             return shortfall(outcome, sources)
 
-        chosen = tune(score, tuning.ranges, tuning.trials_at(budget), start)
+        search = (score, tuning.ranges, tuning.trials_at(budget))
+        chosen = tune(*search, start) if start else tune_afresh(*search, tuning.held)
         return audited(job, attack(chosen), sample)._replace(facts=chosen)
 
     parts: list[Part] = []

@@ -84,7 +84,11 @@ def tunings(config: Config, dataset: Dataset, contest: Contest) -> dict[str, Tun
     if (sizes := datasets(config).get(dataset)) is None:
         return {}
     entrants = {
-        name: (_attack.validate_python(_on(dataset, each["attack"])), _on(dataset, each["tune"]))
+        name: {
+            "attack": _attack.validate_python(_on(dataset, each["attack"])),
+            "ranges": _on(dataset, each["tune"]),
+            "held": _on(dataset, each.get("held", {})),
+        }
         for name, each in protocol()["contests"][contest].items()
     }
     budgets = sorted(sizes.budgets)
@@ -94,11 +98,10 @@ def tunings(config: Config, dataset: Dataset, contest: Contest) -> dict[str, Tun
         for name, attack in config.experiment(dataset).attacks.items():
             if name not in PUBLISHED_ATTACKS:
                 key = f"{name}_as_configured" if name in entrants else name
-                entrants[key] = (attack, sizes.tune.get(name, {}))
+                entrants[key] = {"attack": attack, "ranges": sizes.tune.get(name, {})}
     shared = sizes.model_dump(include={"images", "tuning_images", "trials"})
     return {
-        name: Tuning(attack=attack, ranges=ranges, budgets=tuple(budgets), **shared)
-        for name, (attack, ranges) in entrants.items()
+        name: Tuning(**each, budgets=tuple(budgets), **shared) for name, each in entrants.items()
     }
 
 

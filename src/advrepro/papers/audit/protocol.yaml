@@ -74,7 +74,8 @@ ways:
     gsdm_printed: {like: pets.gsdm, kind: algorithm2, late: null, steps: 10}
 
 # Attacks in correct form, given as many steps as a budget pays for. `tune` has the range of each
-# setting that is tuned, on a log scale. A value under a dataset's name applies only there.
+# setting that is tuned, on a log scale, and `held` those that stay still while the search finds its
+# start. A value under a dataset's name applies only there.
 contests:
   budgets:
     cw:
@@ -82,9 +83,10 @@ contests:
       attack: &corrected {kind: cw, title: CW, anneal: true, shrink: {pets: 0.00001}}
       tune:
         rate: &even_rate {mnist: [0.03, 3], pets: [0.00001, 0.3]}
-        c: &c {mnist: [1, 100], pets: [0.01, 10]}
+        c: &c {mnist: [0.5, 100], pets: [0.01, 10]}
         searches: [1, 8]
         shrink: &shrink {mnist: [0.01, 0.25]} # or black pixels would have almost no gradient
+      held: {<<: &one_objective {c: &one_c {mnist: 5, pets: 1}, shrink: {mnist: 0.05}}, searches: 1}
     pgd:
       attack: {kind: pgd, title: PGD, radius: 1, step_size: 1, random_start: false, keep: first}
       tune:
@@ -101,9 +103,11 @@ contests:
         order: &order [1.05, 1.95]
         shrink: *shrink
         offset: {pets: [0.000001, 0.001]} # and so would the paper's 0.01
+      held: *one_objective
     gsdm:
       attack: {<<: *corrected, kind: gsdm, title: GSDM}
       tune: {rate: *even_rate, c: *c, shrink: *shrink}
+      held: *one_objective
     ddn:
       attack: {kind: ddn, title: DDN}
       tune:
@@ -120,7 +124,7 @@ contests:
       attack: &one_problem
         kind: descent
         title: Gradient descent
-        c: {mnist: 5, pets: 1}
+        c: *one_c
         shrink: {mnist: 0.05, pets: 0.00001}
         anneal: true
       tune: {rate: &plain_rate {mnist: [0.03, 30], pets: [0.0001, 10]}}

@@ -40,6 +40,7 @@ class Tuning(BaseModel, frozen=True):
 
     attack: AttackSettings
     ranges: dict[str, Range]
+    held: dict[str, float] = {}  # of those, the ones that stay still while a start is found
     budgets: tuple[int, ...]
     images: int
     tuning_images: int

@@ -59,6 +59,20 @@ def tune(
     return dict(zip(ranges, min(scores, key=scores.__getitem__), strict=True))
 
 
+def tune_afresh(
+    score: Callable[[Values], float], ranges: Mapping[str, Range], trials: int, held: Values
+) -> Values:
+    """Half of the trials find a start among the settings that are not `held`.
+
+    A search of all at once can miss a narrow valley, such as that of FOGDM's rate and order.
+    """
+    if not held or trials < 2:
+        return tune(score, ranges, trials)
+    free = {name: ends for name, ends in ranges.items() if name not in held}
+    start = held | tune(lambda values: score(held | values), free, trials // 2)
+    return tune(score, ranges, trials - trials // 2, start)
+
+
 def _value(ends: Range, position: float) -> float:
     """On a log scale, and to three digits so that it can be typed. Whole ends give whole values."""
     low, high = ends
