@@ -58,7 +58,9 @@ class Reference:
         departures = _data(run.data, DataSettings(**stated["data"] | held_out))
         departures += _altered("network", found.network, Network(**stated["network"] | retrained))
         if "recipe" in stated:
-            departures += _altered("recipe", found.recipe, Recipe(**stated["recipe"]))
+            # Like a GPU's float16, bfloat16 is the arithmetic and no part of the experiment.
+            recipe = found.recipe and found.recipe.model_copy(update={"bfloat16": False})
+            departures += _altered("recipe", recipe, Recipe(**stated["recipe"]))
         return departures
 
     def table(self, run: Result, experiment: str, attack: str) -> list[str]:

@@ -16,7 +16,8 @@ def batch_size(each: int, images: int, device: torch.device, compiled: bool) -> 
         wanted = max(32, min(1024, 2048 * MIB // each) if compiled else 4096 * MIB // each)
         size = min(wanted, max(1, _free_bytes(device) // (5 * each)))
     else:
-        size = max(8, 32 * MIB // each)
+        # On one thread, PyTorch gives a batch of under 16 its slow kernel for 1x1 convolutions.
+        size = max(16 if torch.get_num_threads() == 1 else 8, 32 * MIB // each)
     size = 2 ** int(math.log2(size))
     return min(size, images)
 
