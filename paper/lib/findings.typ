@@ -16,7 +16,8 @@
 #let quoted(quantity) = numbers.at(quantity, default: ("(not measured)", "", none))
 #let ours(quantity) = quoted(quantity).at(0)
 #let theirs(quantity) = quoted(quantity).at(2)
-#let with-interval(quantity) = [#ours(quantity)#if quoted(quantity).at(1) != "" [~#text(0.88em, fill: grey, quoted(quantity).at(1).replace(" ", "\u{a0}"))]]
+#let beside(value, interval) = [#value#if interval != "" [~#text(0.88em, fill: grey, interval.replace(" ", "\u{a0}"))]]
+#let with-interval(quantity) = beside(..quoted(quantity).slice(0, 2))
 
 #let tag(key) = if key in ledger.claims {
   let claim = ledger.claims.at(key)

@@ -79,6 +79,12 @@ def test_a_fifth_of_pets_decides_only_what_it_can_and_says_so(tmp_path):
     assert rows[16]["so_far"] and rows["17a"]["earlier_verdict"] == "not tested"
 
 
+def test_a_victim_that_was_trained_in_bfloat16_still_decides(tmp_path):
+    config = configured(scale="paper", **pets(recipe={"bfloat16": True}))
+    Faithful(config, tmp_path, full_size=True).make(TABLE)
+    assert decided(evidence_in(tmp_path), 16)[16]["comparisons_tested"] == 5
+
+
 def test_the_toy_claims_are_decided_at_any_scale(tmp_path):
     Faithful(configured(scale="demo"), tmp_path).make("toy", "audit/toy")
     rows = decided(evidence_in(tmp_path), *(key for key, x in CLAIMS.items() if x.group == "toy"))
