@@ -95,7 +95,22 @@ The paper's other experiment fine-tunes a ResNet-50 @he on the Oxford-IIIT Pet p
 #finding(("18": "holds"))[
   FOGDM is #ours("seconds study pets_singly cw over seconds study pets_singly fogdm") times as fast as CW, as claimed. The reason is that it takes a tenth of the steps.
   A step costs the same in both.]
+#let slower(attack) = "seconds study pets_singly " + attack + " over seconds study pets_singly fogdm"
+#finding(("38a": "holds"))[
+  It is also faster than the other two baselines: PGD takes #ours(slower("pgd")) times as long, and DeepFool #ours(slower("deepfool")).]
+#finding(("19": "holds"))[Those factors, and GSDM's #ours(slower("gsdm")), are near the published ones.]
+#finding(("19": "fails"))[
+  The published factors are #theirs(slower("pgd")) and #theirs(slower("deepfool")), and GSDM's is #theirs(slower("gsdm")) to our #ours(slower("gsdm")). Not all of them
+  carry over to our code and hardware.]
 Read the seconds with the passes: each attack has its own number of steps, so a shorter time need not mean a cheaper step.
+
+#let at-c(metric, c) = ours(metric + " study pets_variants fogdm_c" + c)
+#finding(("20": "holds"))[
+  The constant trades size for success, as the authors say. From $c = 0.25$ to $c = 16$, the share that FOGDM fools goes from #at-c("misclassified", "0.25")% to
+  #at-c("misclassified", "16")%, and its arr from #at-c("arr", "0.25") to #at-c("arr", "16").]
+#finding(("21a": "holds"))[At $c = 5$, five steps fool the network on #at-c("misclassified", "5_5steps")% of the images.]
+#finding(("21a": "fails"))[
+  They also say that five steps suffice once $c$ is above 4. Here those fool #at-c("misclassified", "5_5steps")% of the images at $c = 5$, and #at-c("misclassified", "8_5steps")% at $c = 8$.]
 
 #if "fogdm_table1" in items {
   tabled("fogdm_table1")[
