@@ -18,7 +18,7 @@ from torch import Tensor, nn
 from advrepro.attacks.evaluation import Outcome, evaluate
 from advrepro.attacks.findings import Challenge
 from advrepro.attacks.journal import Journal
-from advrepro.attacks.speed.batching import company_size
+from advrepro.attacks.speed.batching import FAST_BATCH, company_size
 from advrepro.core.fields import Precision
 from advrepro.core.files import atomically
 from advrepro.core.hardware import pick_device
@@ -118,7 +118,7 @@ class Job(Generic[R]):
         passes = max(1, attack.steps * attack.gradients_per_step)
         each = passes * activation_bytes(self.model, images[0].to(self.device))
         # A power of two, as batches are, so that it splits none.
-        size = 2 ** int(math.log2(max(8, cores * CHUNK_BYTES // each)))
+        size = 2 ** int(math.log2(max(FAST_BATCH, cores * CHUNK_BYTES // each)))
         if getattr(attack, "compares_images", False):  # it keeps a journal instead
             size = company_size(images)
         size = self.chunk or size

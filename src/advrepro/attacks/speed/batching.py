@@ -7,6 +7,7 @@ from torch import Tensor
 
 MIB = 2**20
 PIECE_PASSES = 2000  # of a batch: some minutes for a CPU
+FAST_BATCH = 16  # on one thread, PyTorch gives a smaller one its slow kernel for 1x1 convolutions
 
 
 def batch_size(each: int, images: int, device: torch.device, compiled: bool) -> int:
@@ -16,8 +17,7 @@ def batch_size(each: int, images: int, device: torch.device, compiled: bool) -> 
         wanted = max(32, min(1024, 2048 * MIB // each) if compiled else 4096 * MIB // each)
         size = min(wanted, max(1, _free_bytes(device) // (5 * each)))
     else:
-        # On one thread, PyTorch gives a batch of under 16 its slow kernel for 1x1 convolutions.
-        size = max(16 if torch.get_num_threads() == 1 else 8, 32 * MIB // each)
+        size = max(FAST_BATCH if torch.get_num_threads() == 1 else 8, 32 * MIB // each)
     size = 2 ** int(math.log2(size))
     return min(size, images)
 
