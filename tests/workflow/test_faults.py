@@ -30,7 +30,7 @@ TINY = {
 
 
 def tiny_project(root, **settings):
-    """It saves after every epoch and every eight images, as a long run would."""
+    """It saves after every epoch and every 16 images, as a long run would."""
     project = Checkout(root, **TINY | settings)
     project.edit("src/advrepro/runs/saved_state.py", "SAVE_SECONDS = ", "SAVE_SECONDS = 0 * ")
     project.edit("src/advrepro/runs/job.py", "CHUNK_BYTES = ", "CHUNK_BYTES = 0 * ")
@@ -89,7 +89,7 @@ def test_a_failed_rerun_fails_again(tmp_path, change, message):
 
 def test_a_run_killed_in_training_and_in_evaluation_ends_the_same(unbroken, tmp_path):
     project = tiny_project(tmp_path)
-    for line in ("epoch 2 of 8", "8 of 40 images done"):
+    for line in ("epoch 2 of 8", "16 of 40 images done"):
         process = project.start(TABLE, "-p")
         assert any(line in each for each in process.stdout)
         kill(project, process)
