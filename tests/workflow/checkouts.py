@@ -4,6 +4,7 @@ import csv
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -26,7 +27,7 @@ class Checkout:
     def forbid_torch(self):
         (self.root / "src/torch.py").write_text("raise SystemExit('torch was imported')")
 
-    def start(self, *arguments, **settings):
+    def start(self, *arguments, on_interrupt=signal.SIG_DFL, **settings):
         """Snakemake, leading a process group of its own. `settings` apply to this call alone."""
         (self.root / "extra.json").write_text(json.dumps(settings))
         options = ["--cores", "1", "--configfile", "mine.json", "extra.json"]
@@ -38,6 +39,7 @@ class Checkout:
             stderr=subprocess.STDOUT,
             text=True,
             start_new_session=True,
+            preexec_fn=lambda: signal.signal(signal.SIGINT, on_interrupt),
         )
 
     def run(self, *arguments, fails=False, **settings):

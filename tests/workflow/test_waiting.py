@@ -30,7 +30,7 @@ def attack(model, images, labels, then):
         raise ValueError("my own message")
     if then == "die":
         os.kill(os.getpid(), signal.SIGKILL)
-    time.sleep(60 * (then == "wait"))
+    time.sleep({"wait": 60, "pause": 1}.get(then, 0))
     return images
 """
 
@@ -68,15 +68,27 @@ def is_running(process):
     return stat.exists() and stat.read_text().rpartition(")")[2].split()[0] != "Z"
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="jobs are forked only there")
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
-def test_no_job_or_warm_process_outlives_a_run(project, number):
+def start_until_the_attack(project, then, **options):
+    """The run, and the id of the attack's process."""
     (started := project.root / "started").unlink(missing_ok=True)
-    run = project.start("fogdm_table2", **attacked("wait"))
+    run = project.start("fogdm_table2", **attacked(then), **options)
     while not (started.exists() and started.read_text()):
         assert run.poll() is None, run.communicate()[0]
         time.sleep(0.05)
-    job = int(started.read_text())
+    return run, int(started.read_text())
+
+
+def test_a_run_that_ignores_ctrl_c_keeps_its_jobs(project):
+    run, _ = start_until_the_attack(project, "pause", on_interrupt=signal.SIG_IGN)
+    os.killpg(run.pid, signal.SIGINT)
+    output, _ = run.communicate(timeout=60)
+    assert run.returncode == 0, output
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="jobs are forked only there")
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+def test_no_job_or_warm_process_outlives_a_run(project, number):
+    run, job = start_until_the_attack(project, "wait")
     warm = int(Path(f"/proc/{job}/stat").read_text().rpartition(")")[2].split()[1])
     assert "advrepro.jobs.warm" in Path(f"/proc/{warm}/cmdline").read_text()
     os.killpg(run.pid, number)

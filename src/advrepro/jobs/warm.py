@@ -25,7 +25,8 @@ LATE_IMPORTS = {"train": ["torch._dynamo"], "figure": ["matplotlib.backends.back
 
 
 def serve(listener: socket.socket) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # A run that a script put in the background ignores Ctrl-C, and so must its jobs.
+    on_interrupt = signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # so that finished jobs leave no zombies
     while sys.stdin not in select.select([listener, sys.stdin], [], [])[0]:
         with listener.accept()[0] as connection, suppress(OSError, ValueError):
@@ -34,6 +35,7 @@ def serve(listener: socket.socket) -> None:
             _import_ahead(request["arguments"][0])
             if os.fork() == 0:
                 listener.close()
+                signal.signal(signal.SIGINT, on_interrupt)
                 _become_job(connection, streams, request)
             for stream in streams:
                 os.close(stream)
@@ -49,7 +51,6 @@ def _import_ahead(job: str) -> None:
 
 def _become_job(connection: socket.socket, streams: list[int], request: dict[str, Any]) -> NoReturn:
     try:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
         for number, stream in enumerate(streams):
             os.dup2(stream, number)
