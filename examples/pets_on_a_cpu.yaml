@@ -1,5 +1,7 @@
-# The first paper's Pets experiment at sizes that two CPU cores finish in under three hours: its
-# ResNet-50 at 299 px, on the public copy of 1,470 photographs. docs/results.md has the commands.
+# The first paper's Pets experiment at sizes that two CPU cores finish in a few hours: its
+# ResNet-50 at 299 px, on the public copy of 1,470 photographs that docs/results.md describes.
+#   snakemake fogdm_table1 fogdm_figure{6,7,8} results/paper/runs/audit/studies/pets_singly.csv \
+#     --cores all --configfile examples/pets_on_a_cpu.yaml
 scale: paper
 pets:
   data:
@@ -9,4 +11,4 @@ pets:
     merge_breeds: true
   recipe: {bfloat16: true} # for the fine-tuning alone; the attacks stay in float32
   sample: {images: 200}
-audit: {pets: {study_images: 200}}
+audit: {pets: {study_images: 30}} # claims 20 and 21a need 200
