@@ -162,7 +162,7 @@ methods:
   mirp_muon:
     {title: MIRP with Muon, steps: 3, step: 1.25, decay: 0.1, start: carried, carry_momentum: true,
      recipe: *muon}
-  # The baselines of later papers, with their published settings. docs/training-methods.md has them.
+  # The baselines of other papers, with their published settings. docs/training-methods.md has them.
   free: {title: Free, kind: free}
   grad_align: {title: GradAlign, kind: grad_align}
   atta: {title: ATTA, kind: atta}

@@ -1,4 +1,4 @@
-# Our recipe, its control and three later baselines at the second paper's size. It needs a GPU:
+# Our recipe, its control and three baselines at the second paper's size. It needs a GPU:
 #   snakemake full_training --cores all --configfile examples/full_training.yaml
 scale: paper
 full_training:

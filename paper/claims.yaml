@@ -500,7 +500,7 @@ claims:
   - id: 34
     kind: remark
     group: mnist
-    claim: DeepFool’s lead on MNIST rests on pixels outside [0, 1].
+    claim: DeepFool’s images on MNIST leave [0, 1], and few fool the network once clipped and rounded.
     published: Section 4.2 concedes it “significant advantages”
     checks:
       - *deepfool_is_fastest
@@ -509,6 +509,8 @@ claims:
     beside:
       - {label: "DeepFool’s pixels outside [0, 1] (%)", of: outside study mnist_all deepfool}
       - {label: Its images misclassified once clipped and rounded (%), of: misclassified_rounded study mnist_all deepfool}
+      - {label: "Clipped at every step and tuned, its success (%)", of: success tuned mnist deepfool largest}
+      - {label: "The same, once rounded (%)", of: success_rounded tuned mnist deepfool largest}
     revised: It was judged as a claim that DeepFool is best in every column. It only concedes a baseline’s merits, and its one miss is in the authors’ own table.
 
   - id: 35
@@ -570,6 +572,8 @@ claims:
       - {label: FOGDM’s over CW’s, of: median_l2 tuned mnist fogdm *, over: median_l2 tuned mnist cw *, each: *budgets}
       - {label: Over DDN’s, of: median_l2 tuned mnist fogdm *, over: median_l2 tuned mnist ddn *, each: *budgets}
       - {label: Over FMN’s, of: median_l2 tuned mnist fogdm *, over: median_l2 tuned mnist fmn *, each: *budgets}
+      - {label: FOGDM’s success minus CW’s (points), of: success tuned mnist fogdm *, minus: success tuned mnist cw *, each: *budgets}
+      - {label: Success with 100 gradients (%), of: success tuned mnist * 100, each: {FOGDM: fogdm, CW: cw, DeepFool: deepfool}}
     note: All attacks are in correct form, equally tuned, with equal budgets of gradients. Claim 60a judges them as the authors’ code ran.
     revised: *split_38
     earlier: *whole_38

@@ -34,6 +34,9 @@
   }
 }
 
+// For a claim that has a sentence for each of several verdicts.
+#let by-verdict(key, sentences) = finding(((key): sentences.keys()), sentences.at(standing-of(key), default: none))
+
 // In the abstract and the conclusion, which leave out what they cannot say.
 #let summary(supposed, body) = if is-supported(supposed) { body }
 #let is-open(key) = standing-of(key) == "not tested" or standing-of(key).starts-with("so far")

@@ -29,16 +29,17 @@ per cent may be a gap in tuning. We score by the median L2 distance, which does 
 = Conclusion <conclusion>
 
 #summary(("27a": "holds", "28a": "holds", "12a": "holds"))[
-  Tan and Pu's experiments on the toy problem and on digits can be repeated, and give what they report.]
+  Tan and Pu's experiments on the toy problem and on digits can be repeated, and the published accuracies come out.]
+#summary(("7": "calibrated"))[One toy panel needs a start that we fitted.]
 #summary(("38b": "fails"))[
-  What does not survive is the ranking drawn from them. All five attacks ran with handicaps, and once those are removed FOGDM does not lead.]
+  What does not survive is the ranking drawn from them. All five attacks depart from their textbook forms, and once they are corrected FOGDM does not lead by median distance.]
 #summary(("59": "holds"))[It is a sound optimiser all the same, and close to Adam.]
-#summary(("61a": "holds"))[Their simpler idea, descent by the sign alone, is the best of the five when gradients are very few.]
+#summary(("61a": "holds"))[Their simpler idea, descent by the sign alone, has the smallest median change of the five when gradients are very few.]
 
 #summary(("39": met, "41": met, "45a": met))[
   The numbers of Mohandas et al. on CIFAR-10, their zeros included, come out of a recipe that we could only infer.]
 #summary(("43a": ("so far inconclusive", "inconclusive"), "52a": "calibrated"))[
-  MIRP looks about as robust as PGD training, at half of the cost. To say that it is more robust would take more seeds than these runs have.]
+  MIRP looks about as robust as PGD training, at half of the cost if it takes the steps that we inferred. To say that it is more robust would take more seeds than these runs have.]
 #summary(("43a": "holds"))[Over several seeds, MIRP is more robust than PGD training, as they claim.]
 #summary(("43a": "fails"))[Over several seeds, MIRP is not more robust than PGD training.]
 #unless-speaking[This run has no real data, so it draws no conclusion.]

@@ -37,15 +37,16 @@
   (FOGDM). Mohandas, Manwani and Dhulipudi @mohandas defend against such images by training with a momentum attack
   that resumes where the last batch left off (MIRP). We reimplemented both, and judged each claim by a stated rule.
   #summary(("27a": "holds", "28a": "holds", "27b": "calibrated", "28b": "calibrated"))[
-    The first paper's MNIST table reproduces on the whole test set: four attacks with nothing fitted, and FOGDM with one constant.]
+    The first paper's MNIST accuracies and sizes of change reproduce: four attacks with nothing fitted, and FOGDM with one constant.]
   #summary(("60a": "holds"))[
     As the authors' code runs them, FOGDM fools #ours("misclassified study mnist_all fogdm over misclassified study mnist_variants cw_c5")
     times as many digits as the attack of Carlini and Wagner (CW) at an equal constant.]
   #summary(("38b": "fails"))[
-    Once every attack is corrected and equally tuned, FOGDM is not the most effective: at 100 gradients its changes are
-    #ours("median_l2 tuned mnist fogdm 100 over median_l2 tuned mnist best_baseline 100") times those of the best baseline.]
+    Once every attack is corrected and equally tuned, FOGDM's changes are not the smallest. At 100 gradients their median is
+    #ours("median_l2 tuned mnist fogdm 100 over median_l2 tuned mnist best_baseline 100") times that of the paper's best baseline, while FOGDM fools
+    #ours("success tuned mnist fogdm 100")% of the digits to CW's #ours("success tuned mnist cw 100")%.]
   #summary(("61a": "holds"))[
-    GSDM does better than its authors claim: on a budget of 10 gradients, its changes are
+    At 10 gradients, GSDM's median change is
     #ours("median_l2 tuned mnist gsdm 10 over median_l2 tuned mnist best_baseline 10") times the best baseline's.]
   #summary(("18": "holds"))[
     On photographs FOGDM is #ours("seconds study pets_singly cw over seconds study pets_singly fogdm") times as fast as CW, because it takes a tenth of the steps.]
@@ -59,13 +60,14 @@
   #summary(("43a": "holds"))[
     MIRP leads PGD training by #with-interval("accuracy trained cifar10 mirp minus accuracy trained cifar10 pgd") points, as claimed.]
   #summary(("43a": "fails"))[MIRP does not lead PGD training, which was that paper's main claim.]
+  #if speaks and standing-of("43b") == "not tested" [Its claims on CIFAR-100 are not tested.]
   #unless-speaking[This run shows how the experiments work, and says nothing about whether the papers are right.]
 ]
 
 // Those of the papers' abstracts and conclusions, and their main tables. Each has the number to show.
 #let central = (
   "Tan and Pu": (
-    "57": [unevenness #ours("unevenness descents gsdm"), and GD's #ours("unevenness descents gd")],
+    "57": [settling times differ #ours("unevenness descents gsdm")-fold, and GD's #ours("unevenness descents gd")-fold],
     "58": [#ours("steps_at=1.25 descents fogdm") steps at order 1.25, #ours("steps_at=1.9 descents fogdm") at 1.9],
     "12a": [#ours("steps=1e-2 descents fogdm") steps, and GD #ours("steps=1e-2 descents gd")],
     "16": [CW #ours("accuracy table pets cw")%, FOGDM #ours("accuracy table pets fogdm")%],

@@ -23,7 +23,7 @@ first. @overview_reproduced answers the first question at a glance, and @run say
 #figure(
   kind: "Table",
   supplement: "Table",
-  caption: figure.caption(position: top)[*What was run.* “In part” is the published experiment on fewer images, or with fewer attacks.],
+  caption: figure.caption(position: top)[*What was run.* “As published” is the published size, with the settings that we inferred (@departures). “In part” has fewer images or attacks.],
   {
     show table: set text(8.8pt)
     ruled(

@@ -11,25 +11,25 @@ The paper argues its case on $f(u) = 0.1 u_1^2 + 2 u_2^2$, whose two curvatures 
 rate suits both coordinates. @fogdm redraws its five figures.
 #finding(("57": "holds"))[
   The sign does what the authors say. Under GD, the slower coordinate needs #ours("unevenness descents gd") times as long as
-  the faster to settle. Under GSDM it needs #ours("unevenness descents gsdm") times as long, which is only the ratio of their starting distances.]
+  the faster to settle. We call that ratio the unevenness. Under GSDM it is #ours("unevenness descents gsdm"), which is only the ratio of their starting distances.]
 #finding(("58": "holds", "12a": "holds"))[
   FOGDM's order works as a throttle. At the paper's rate, GD reaches a loss of $10^(-2)$ in #ours("steps=1e-2 descents gd") steps,
   order 1.25 in #ours("steps_at=1.25 descents fogdm") and order 1.9 in #ours("steps_at=1.9 descents fogdm").]
 
 #finding(("12b": "fails"))[
   Much of that lead comes from a rate that is small for GD. With each rule at its best rate, FOGDM still arrives first in the
-  neighbourhood of the optimum, in #ours("tuned_steps=1e-2 descents fogdm") steps to GD's #ours("tuned_steps=1e-2 descents gd"). But a high order
-  ends in the small swing of @cycle, so it reaches a loss of $10^(-8)$ later, in #ours("tuned_steps=1e-8 descents fogdm") steps to
-  #ours("tuned_steps=1e-8 descents gd"). For an attack, which needs no precision, the first is what counts.]
+  neighbourhood of the optimum, in #ours("tuned_steps=1e-2 descents fogdm") steps to GD's #ours("tuned_steps=1e-2 descents gd"), and an attack needs no more precision than that.
+  But the order that is fastest there ends in the small swing of @cycle. A loss of $10^(-8)$ takes a lower order, and #ours("tuned_steps=1e-8 descents fogdm") steps to GD's
+  #ours("tuned_steps=1e-8 descents gd").]
 #finding(("13": "fails", "7": "calibrated"))[
-  The paper's picture of FOGDM as more even than GSDM depends on its second starting point, which the figure does not give. We get
-  that picture from a start that we fitted, with an unevenness of #ours("unevenness figure 3c"), and not from the start of its Algorithm 1,
+  The paper's claim that FOGDM is more even than GSDM depends on its second starting point, which the text does not give. We get
+  that result from a start that we fitted, with an unevenness of #ours("unevenness figure 3c"), and not from the start of its Algorithm 1,
   which gives #ours("unevenness descents fogdm").]
 
 == Digits
 
-The paper attacks a small LeNet on MNIST in five ways. #refer("fogdm_table2") repeats that on a sample, as the paper does, and the
-verdicts use a larger one.
+The paper attacks a small LeNet on MNIST in five ways. #refer("fogdm_table2") repeats that on a sample, as the paper does. The
+verdicts use a larger one, except where they change a constant.
 #finding(("26": "holds"))[
   We believe that we have its very network: the checkpoint of PyTorch's FGSM tutorial has its architecture, and exactly its accuracy of
   #ours("clean_accuracy study mnist_all fogdm")%.]
@@ -55,9 +55,9 @@ verdicts use a larger one.
 
 #finding(("60a": "holds", "30": "calibrated"))[
   The authors are right that, as their code runs, FOGDM succeeds more often than CW on the same objective. It does so
-  #with-interval("misclassified study mnist_all fogdm over misclassified study mnist_variants cw_c5") times as often when both have our $c$. The wider gap in
-  their table, where CW leaves #ours("accuracy study mnist_all cw over accuracy study mnist_all fogdm") times FOGDM's accuracy, needs unequal
-  constants in our runs. At an equal one that ratio is #ours("accuracy study mnist_variants cw_c5 over accuracy study mnist_all fogdm").]
+  #with-interval("misclassified study mnist_all fogdm over misclassified study mnist_variants cw_c5") times as often when both have our $c$. In
+  their table, CW leaves #theirs("accuracy study mnist_all cw over accuracy study mnist_all fogdm") times FOGDM's accuracy. We get
+  #ours("accuracy study mnist_all cw over accuracy study mnist_all fogdm") with unequal constants. At an equal one that ratio is #ours("accuracy study mnist_variants cw_c5 over accuracy study mnist_all fogdm").]
 
 == What the code's quirks explain
 
@@ -67,8 +67,9 @@ of the source, so all three spend steps on rebuilding the image, and what they l
 than its radius. DeepFool's images are never clipped. #if "overview_corrected" in items [@overview_corrected shows what happens when each is put right.]
 
 #finding(("34": "no verdict"))[
-  DeepFool's lead in the table is the clearest case. Of its pixels, #ours("outside study mnist_all deepfool")% lie outside $[0, 1]$, and once its
-  images are clipped and rounded to 8 bits, only #ours("misclassified_rounded study mnist_all deepfool")% are still misclassified.]
+  DeepFool's results are not images. Of their pixels, #ours("outside study mnist_all deepfool")% lie outside $[0, 1]$, and once they
+  are clipped and rounded to 8 bits, only #ours("misclassified_rounded study mnist_all deepfool")% are still misclassified. That does not explain its lead:
+  clipped at every step, it fools #ours("success tuned mnist deepfool largest")% of the digits, and #ours("success_rounded tuned mnist deepfool largest")% after rounding.]
 #finding(("33": "holds"))[
   GSDM comes last, as the authors say, but it was given the smallest constant. Given the same $c = 5$, it differs from CW in the accuracy that it leaves by
   #with-interval("accuracy study mnist_variants gsdm_c5 minus accuracy study mnist_variants cw_c5") points, where below zero is the stronger attack.]
@@ -98,18 +99,18 @@ The paper's other experiment fine-tunes a ResNet-50 @he on the Oxford-IIIT Pet p
 #let slower(attack) = "seconds study pets_singly " + attack + " over seconds study pets_singly fogdm"
 #finding(("38a": "holds"))[
   It is also faster than the other two baselines: PGD takes #ours(slower("pgd")) times as long, and DeepFool #ours(slower("deepfool")).]
-#finding(("19": "holds"))[Those factors, and GSDM's #ours(slower("gsdm")), are near the published ones.]
-#finding(("19": "fails"))[
-  The published factors are #theirs(slower("pgd")) and #theirs(slower("deepfool")), and GSDM's is #theirs(slower("gsdm")) to our #ours(slower("gsdm")). Not all of them
-  carry over to our code and hardware.]
+#by-verdict("19", (
+  holds: [Those factors, and GSDM's #ours(slower("gsdm")), are near the published ones.],
+  fails: [The published factors are #theirs(slower("pgd")) and #theirs(slower("deepfool")), and GSDM's is #theirs(slower("gsdm")) to our #ours(slower("gsdm")). Not all of them
+    carry over to our code and hardware.],
+))
 Read the seconds with the passes: each attack has its own number of steps, so a shorter time need not mean a cheaper step.
 
 #let at-c(metric, c) = ours(metric + " study pets_variants fogdm_c" + c)
 #finding(("20": "holds"))[
   The constant trades size for success, as the authors say. From $c = 0.25$ to $c = 16$, the share that FOGDM fools goes from #at-c("misclassified", "0.25")% to
   #at-c("misclassified", "16")%, and its arr from #at-c("arr", "0.25") to #at-c("arr", "16").]
-#finding(("21a": "holds"))[At $c = 5$, five steps fool the network on #at-c("misclassified", "5_5steps")% of the images.]
-#finding(("21a": "fails"))[
+#finding(("21a": measured))[
   They also say that five steps suffice once $c$ is above 4. Here those fool #at-c("misclassified", "5_5steps")% of the images at $c = 5$, and #at-c("misclassified", "8_5steps")% at $c = 8$.]
 
 #if "fogdm_table1" in items {

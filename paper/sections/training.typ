@@ -14,8 +14,14 @@ stricter rules of evaluation (@mirp_table1).
 #finding(("39": met, "40": met, "41": met))[
   *The published accuracies come out.* MIRP keeps #ours(left("mirp"))% (published: #theirs(left("mirp"))), PGD training #ours(left("pgd"))% (#theirs(left("pgd")))
   and FGSM training #ours(left("fgsm"))% (#theirs(left("fgsm"))). That is with a network, a schedule and a number of steps that we had to infer, none of them from these accuracies.]
-#finding(("43a": ("so far inconclusive", "inconclusive")))[
-  *Whether MIRP beats PGD training is open.* Our lead is #with-interval(lead("pgd")) points and the paper's #theirs(lead("pgd")), but a gap of that size can come from the seed alone.]
+#let both-leads = [Our lead is #with-interval(lead("pgd")) points and the paper's #theirs(lead("pgd"))]
+#let undecided = [*Whether MIRP beats PGD training is open.* #both-leads, but a gap of that size can come from the seed alone.]
+#by-verdict("43a", (
+  holds: [*MIRP beats PGD training.* #both-leads.],
+  fails: [*MIRP does not beat PGD training.* #both-leads.],
+  inconclusive: undecided,
+  "so far inconclusive": undecided,
+))
 #finding(("44a": measured))[The lead over FGSM training is #with-interval(lead("fgsm")) points, at twice its passes.]
 #finding(("52a": "calibrated"))[
   MIRP takes #ours("seconds trained cifar10 mirp over seconds trained cifar10 pgd") of PGD training's time. We inferred its number of steps from the published
@@ -28,7 +34,7 @@ stricter rules of evaluation (@mirp_table1).
   #if comparable("mirp_table1") [The published columns are for PGD-50-10 and one NVIDIA T4.]
 ]
 
-The paper's most striking entries are two zeros. Training with the same attack from a zero start, with or without the carried momentum, is said to leave no
+The paper's most striking entries are two zeros. Training with the same attack from a zero start, without or with the carried momentum, is said to leave no
 robustness at all.
 #finding(("45a": met, "46": met))[
   *Both zeros come out too,* at #ours(left("momentum"))% and #ours(left("carry_momentum"))%. A final number cannot tell a network that never became robust from one that
@@ -45,6 +51,5 @@ robustness at all.
 #finding(("50": measured))[A decay of 0.6 leaves #ours(left("mirp_decay_0.6"))% (#theirs(left("mirp_decay_0.6"))).]
 A carried perturbation was made for an unrelated image, so it may do no more than a random start would. Two controls test that: MIRP from fresh noise, and
 plain PGD at MIRP's cost.
-#finding(("49": "holds"))[The carried start does better than a fresh one.]
-#finding(("49": ("fails", "inconclusive")))[MIRP's lead over a start from fresh noise is #with-interval(lead("mirp_fresh_noise")) points, which shows no gain from carrying.]
+#finding(("49": measured))[MIRP's lead over a start from fresh noise is #with-interval(lead("mirp_fresh_noise")) points.]
 #if speaks and standing-of("49") == "not tested" [They have not been run at the paper's size.]

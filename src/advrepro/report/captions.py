@@ -75,7 +75,8 @@ def describe_model(training: Result) -> str:
     name, weights = _name_of(network), network.weights
     file = network.weights_file and network.weights_file.name
     if training.rows.empty:
-        named = f"the {weights} weights" if weights != "random" else "the weights that it sets"
+        known = {"random": "the weights that it sets", "published": "PyTorch’s tutorial weights"}
+        named = known.get(weights, f"the {weights} weights")
         return f"{name} with {f'the weights in {file}' if file else named}"
     verb = "trained" if weights == "random" else "fine-tuned"
     start = f" from {file}" if file else ""

@@ -100,9 +100,9 @@ EPOCHS = {
 }
 COST = {
     "title": "Robust accuracy against the cost of training {}",
-    "guide": "A solid mark is a method’s mean, and a hollow one is a single seed. Passes are per "
-    "image and epoch. A dagger marks a method that is flagged in the table of these runs. The "
-    "vertical axis need not begin at zero.",
+    "guide": "A solid mark is a method’s mean. If there are several seeds, each has a hollow one. "
+    "Passes are per image and epoch. Any method that is flagged in the table of these runs has a "
+    "dagger. The vertical axis need not begin at zero.",
     "runs": (layout.TRAINING, layout.ROBUSTNESS),
     "caption": "advrepro.report.captions.cost",
     "draw": "advrepro.report.seeds.draw_cost",

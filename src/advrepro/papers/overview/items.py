@@ -25,7 +25,8 @@ def items(config: Config, others: Mapping[str, Item]) -> Iterator[Item]:
         guide="A point on the line matches the paper. It is hollow if we fitted a setting to that "
         "number, so that a match confirms nothing. Bars are 95% intervals. Each time is taken "
         "relative to that of the paper’s slowest method, since the hardware differs. Our attacks "
-        "ran in batches, where the authors’ took one image at a time.",
+        "ran in batches, where the authors’ took one image at a time. DeepFool’s arr on "
+        "Pets is published to one digit.",
         draw=f"{HERE}.reproduced.draw_reproduced",
     )
     yield from overview(
@@ -33,17 +34,18 @@ def items(config: Config, others: Mapping[str, Item]) -> Iterator[Item]:
         name="overview_corrected",
         title="What correcting each attack does",
         guide="A hollow mark is an attack as the authors’ code has it, and its arrow leads to the "
-        "same attack in correct form. The lower left is best. A corrected attack is tuned for its "
-        "median distance, so it may give up on the hardest images.",
+        "same attack in correct form. The lower left is best. A corrected attack is also tuned, "
+        "for its median distance, so it may give up on the hardest images. One that hardly moves "
+        "hides its hollow mark.",
         draw=f"{HERE}.attacks.draw_corrections",
     )
     yield from overview(
         ["audit_mnist_budgets", "audit_pets_budgets"],
         name="overview_budgets",
         title="Each attack beside CW, at equal budgets",
-        guide="The median L2 distance at which an image is fooled, over CW’s. Below 1 is better "
-        "than CW. Bands are 95% intervals, paired by image. A point is missing where half of the "
-        "images or more were never fooled.",
+        guide="The median L2 distance at which an image is fooled, over CW’s, on logarithmic "
+        "axes. Below 1 is better than CW. Bands are 95% intervals, paired by image. A point is "
+        "missing where half of the images or more were never fooled.",
         draw=f"{HERE}.attacks.draw_ratios",
     )
     yield from overview(
@@ -51,6 +53,6 @@ def items(config: Config, others: Mapping[str, Item]) -> Iterator[Item]:
         name="overview_training",
         title="Robustness by epoch, and against cost",
         guide="On the left, accuracy under a short PGD after each epoch, for each seed. "
-        "On the right, the last epoch’s under the full evaluation.",
+        "On the right, the last epoch’s under the full evaluation. Methods that tie overlap.",
         draw=f"{HERE}.training.draw_training",
     )
