@@ -70,7 +70,7 @@
     "57": [settling times differ #ours("unevenness descents gsdm")-fold, and GD's #ours("unevenness descents gd")-fold],
     "58": [#ours("steps_at=1.25 descents fogdm") steps at order 1.25, #ours("steps_at=1.9 descents fogdm") at 1.9],
     "12a": [#ours("steps=1e-2 descents fogdm") steps, and GD #ours("steps=1e-2 descents gd")],
-    "16": [CW #ours("accuracy table pets cw")%, FOGDM #ours("accuracy table pets fogdm")%],
+    "16": [CW #ours("accuracy table pets cw")%, PGD #with-interval("accuracy table pets pgd")%],
     "18": [#ours("seconds study pets_singly cw over seconds study pets_singly fogdm") times],
     "27a": [CW #ours("accuracy study mnist_all cw")%; published #theirs("accuracy study mnist_all cw")],
     "27b": [#ours("accuracy study mnist_all fogdm")%; published #theirs("accuracy study mnist_all fogdm")],

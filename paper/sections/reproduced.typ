@@ -85,14 +85,20 @@ than its radius. DeepFool's images are never clipped. #if "overview_corrected" i
 The paper's other experiment fine-tunes a ResNet-50 @he on the Oxford-IIIT Pet photographs, and attacks its training images (#refer("fogdm_table1")).
 #if experiments.pets.status == "in part" [
   Ours has only part of that experiment, so a number that depends on the network can differ from theirs without telling against it.]
-#finding(("16": met))[
-  All five attacks leave almost no accuracy, as published: FOGDM leaves #ours("accuracy table pets fogdm")%, and CW #ours("accuracy table pets cw")%.]
-#finding(("17a": "holds"))[
+#let almost-none = [All five attacks leave almost no accuracy, as published: FOGDM leaves #ours("accuracy table pets fogdm")%, and CW #ours("accuracy table pets cw")%.]
+#by-verdict("16", (
+  holds: almost-none,
+  "so far holds": almost-none,
+  "so far fails": [Not every accuracy is within our tolerance of the published one, but our sample is too small to hold that against the paper. PGD, for one, leaves
+    #with-interval("accuracy table pets pgd")% (published: #theirs("accuracy table pets pgd")).],
+))
+#let unsettled = ("inconclusive", "so far inconclusive")
+#finding(("17a": met))[
   The three baselines change the images by the published amounts. CW's arr is #ours("arr table pets cw") (published: #theirs("arr table pets cw")).]
-#finding(("17b": "inconclusive"))[
+#finding(("17b": unsettled))[
   FOGDM's arr is #ours("arr table pets fogdm"), against the published #theirs("arr table pets fogdm"). Its order is stated nowhere and our network is another,
   so we draw nothing from that gap.]
-#finding(("17c": "inconclusive"))[GSDM's is #ours("arr table pets gsdm") against #theirs("arr table pets gsdm"), which may also be the network's doing.]
+#finding(("17c": unsettled))[GSDM's is #ours("arr table pets gsdm") against #theirs("arr table pets gsdm"), which may also be the network's doing.]
 #finding(("18": "holds"))[
   FOGDM is #ours("seconds study pets_singly cw over seconds study pets_singly fogdm") times as fast as CW, as claimed. The reason is that it takes a tenth of the steps.
   A step costs the same in both.]
