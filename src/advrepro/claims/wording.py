@@ -7,7 +7,7 @@ from advrepro.claims.claim import Check, Claim, Comparison, Shown
 from advrepro.claims.measure import OTHER_DATA, STAND_IN
 from advrepro.claims.readings import Reading
 from advrepro.claims.verdicts import Finding, Verdict
-from advrepro.core.text import listed, significant
+from advrepro.core.text import fixed, listed, significant
 
 
 def number(value: float, decimals: int | None = None) -> str:
@@ -20,7 +20,8 @@ def number(value: float, decimals: int | None = None) -> str:
         return significant(value, 2).removeprefix("1×")
     if decimals is None:
         decimals = 0 if value == round(value) else _three_digits(value)
-    return f"{value:z,.{decimals}f}".replace("-", "−")
+    size = fixed(abs(value), decimals)
+    return f"−{size}" if value < 0 and size.strip("0.") else size
 
 
 def _three_digits(value: float) -> int:
